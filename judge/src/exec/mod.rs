@@ -1,0 +1,109 @@
+//! Running a program under limits: a request in, what was observed out. No verdicts here.
+//!
+//! The judge never starts a program itself. A child's peak memory includes its parent's, and a
+//! killed judge could not clean up, so each worker talks to a small launcher process that does.
+
+mod access;
+mod cancel;
+mod channel;
+mod launcher;
+mod os;
+mod scratch;
+mod serve;
+mod supervise;
+mod watchdog;
+
+pub use access::Access;
+pub use cancel::Cancel;
+pub use launcher::{Launcher, Running, Stdin};
+pub use os::{confinement_gap, is_disk_full, raise_open_file_limit, signal_in_words, thread_id};
+pub use serve::{LAUNCHER_FLAG, serve};
+pub use watchdog::{MAX_PROCESSES, MAX_THREADS};
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Limits, Usage};
+
+/// Everything about a program that is the same from run to run. A launcher prepares it once.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Profile {
+    id: u64,
+    /// The first word is an absolute path.
+    pub command: Vec<OsString>,
+    /// The whole environment; `HOME` and `TMPDIR` default to the scratch folder.
+    pub environment: Vec<(OsString, OsString)>,
+    pub limits: Limits,
+    /// `None` leaves the file system open.
+    pub access: Option<Access>,
+    /// The working folder, where that is not the scratch folder.
+    pub folder: Option<PathBuf>,
+    pub streams: Streams,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Streams {
+    /// Standard output is passed on in bulk, and the tail of standard error is kept.
+    Separate,
+    /// Standard error joins standard output.
+    Merged,
+    /// A person is watching: both are passed on at once, and waiting for input is no fault.
+    Live,
+}
+
+impl Profile {
+    pub fn new(command: Vec<OsString>, limits: Limits) -> Profile {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Profile {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            command,
+            environment: Vec::new(),
+            limits,
+            access: None,
+            folder: None,
+            streams: Streams::Separate,
+        }
+    }
+}
+
+/// The other side of an interaction. Time that it takes is not spent waiting idly.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Partner {
+    pub launcher: i32,
+    /// The judge's thread that carries the messages.
+    pub relay: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+/// Why the launcher ended a run, or would have if the run had not ended first.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    /// The files in the scratch folder took too much room.
+    Files,
+    Processes,
+    Asked,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Observed {
+    pub exit: Exit,
+    pub stop: Option<Stop>,
+    pub usage: Usage,
+    /// Whether the stack was last seen to hold most of the memory.
+    pub deep_stack: bool,
+    /// The end of standard error.
+    #[serde(skip)]
+    pub stderr: Vec<u8>,
+}

@@ -1,0 +1,6 @@
+mod exec;
+mod model;
+mod puzzles;
+mod shape;
+mod text;
+fn main() {}

@@ -1,0 +1,100 @@
+//! What a solution is meant to do.
+
+use glob::{MatchOptions, Pattern};
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Expectation {
+    /// All of them must hold.
+    pub rules: Vec<Rule>,
+    /// Only the first failing case counts, so the later ones need not run.
+    pub first_failure_decides: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rule {
+    /// A glob for the cases that the rule is about; all of them by default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases: Option<String>,
+    /// Every case must get one of these. Empty permits anything.
+    pub permitted: Vec<Verdict>,
+    /// Some case must get one of these. Empty requires nothing.
+    pub required: Vec<Verdict>,
+    /// Text that the checker must say about some case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+impl Expectation {
+    pub fn accepted() -> Expectation {
+        let rule = Rule { permitted: vec![Verdict::Ac], ..Rule::default() };
+        Expectation { rules: vec![rule], first_failure_decides: false }
+    }
+
+    /// The solution's overall verdict must be one of `verdicts`.
+    pub fn one_of(verdicts: &[Verdict]) -> Expectation {
+        let may_pass = verdicts.contains(&Verdict::Ac);
+        let rule = Rule {
+            permitted: [verdicts, if may_pass { &[] } else { &[Verdict::Ac] }].concat(),
+            required: if may_pass { Vec::new() } else { verdicts.to_vec() },
+            ..Rule::default()
+        };
+        Expectation { rules: vec![rule], first_failure_decides: true }
+    }
+
+    pub fn must_pass(&self) -> bool {
+        self.rules.iter().any(|rule| rule.cases.is_none() && rule.permitted == [Verdict::Ac])
+    }
+
+    pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
+        verdict != Verdict::Je
+            && self.rules.iter().all(|rule| rule.permits(verdict) || !rule.covers(case))
+    }
+
+    pub fn permits_compile_error(&self) -> bool {
+        self.rules.iter().any(|rule| rule.permitted.contains(&Verdict::Ce))
+    }
+
+    /// The expectation in one word, for a solution that got `verdict`, rightly or not.
+    pub fn label(&self, verdict: Verdict, ok: bool) -> String {
+        let mut required: Vec<Verdict> =
+            self.rules.iter().flat_map(|rule| rule.required.clone()).collect();
+        required.sort();
+        required.dedup();
+        // A contest's run-time error includes the limits that it has no verdict for.
+        if required.contains(&Verdict::Re) || required.contains(&Verdict::Wa) {
+            required.retain(|verdict| !matches!(verdict, Verdict::Mle | Verdict::Ole));
+        }
+        match required[..] {
+            [] if ok && verdict.is_failure() => "rejected".into(),
+            [] => Verdict::Ac.to_string(),
+            [only] => only.to_string(),
+            _ => "rejected".into(),
+        }
+    }
+}
+
+impl Rule {
+    pub fn covers(&self, case: &str) -> bool {
+        self.cases.as_deref().is_none_or(|glob| path_matches(glob, case))
+    }
+
+    pub fn permits(&self, verdict: Verdict) -> bool {
+        self.permitted.is_empty() || self.permitted.contains(&verdict)
+    }
+}
+
+/// Whether `glob` matches `path` or a folder above it. `*` stops at `/`; `{a,b}` is a choice.
+pub fn path_matches(glob: &str, path: &str) -> bool {
+    if let Some((head, tail)) = glob.split_once('}')
+        && let Some((head, choices)) = head.rsplit_once('{')
+    {
+        return choices.split(',').any(|one| path_matches(&format!("{head}{one}{tail}"), path));
+    }
+    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let Ok(pattern) = Pattern::new(glob.trim_end_matches('/')) else { return glob == path };
+    let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+    ends.into_iter().any(|end| pattern.matches_with(&path[..end], options))
+}

@@ -1,0 +1,137 @@
+//! An input, answer or output: in memory when it is small, on disk when it is not.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempPath};
+
+use super::{decode, excerpt};
+
+const IN_MEMORY: usize = 1 << 16;
+
+#[derive(Debug)]
+pub enum Data {
+    Bytes(Vec<u8>),
+    File(PathBuf),
+    /// Removed when dropped.
+    Temporary(TempPath),
+}
+
+impl Data {
+    /// The file at `path`, byte for byte. `temp` is a folder for what cannot be read twice.
+    pub fn load(path: &Path, temp: &Path) -> io::Result<Data> {
+        let mut file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Data::copy_of(file, temp);
+        }
+        if metadata.len() > IN_MEMORY as u64 {
+            return Ok(Data::File(path.into()));
+        }
+        let mut bytes = vec![0; metadata.len() as usize];
+        file.read_exact(&mut bytes)?;
+        Ok(Data::Bytes(bytes))
+    }
+
+    pub fn copy_of(mut source: impl Read, temp: &Path) -> io::Result<Data> {
+        let mut spool = Spool::new(temp);
+        io::copy(&mut source, &mut spool)?;
+        Ok(spool.finish())
+    }
+
+    /// The same text as UTF-8 with LF line ends; with `end_line`, its last line is ended too.
+    pub fn decoded(self, temp: &Path, end_line: bool) -> io::Result<Data> {
+        let mut buffer = vec![0; self.size()?.min(IN_MEMORY as u64) as usize];
+        if decode::is_clean(self.open()?, &mut buffer, end_line)? {
+            return Ok(self);
+        }
+        let mut spool = Spool::new(temp);
+        decode::decode(self.open()?, &mut spool, end_line)?;
+        Ok(spool.finish())
+    }
+
+    /// The bytes if they are in memory, or else the file that holds them.
+    pub fn bytes_or_path(&self) -> Result<&[u8], &Path> {
+        match self {
+            Data::Bytes(bytes) => Ok(bytes),
+            Data::File(path) => Err(path),
+            Data::Temporary(path) => Err(path),
+        }
+    }
+
+    pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match self.bytes_or_path() {
+            Ok(bytes) => Box::new(bytes),
+            Err(path) => Box::new(File::open(path)?),
+        })
+    }
+
+    pub fn size(&self) -> io::Result<u64> {
+        match self.bytes_or_path() {
+            Ok(bytes) => Ok(bytes.len() as u64),
+            Err(path) => Ok(path.metadata()?.len()),
+        }
+    }
+
+    pub fn head(&self, length: u64) -> io::Result<Vec<u8>> {
+        let mut head: Vec<u8> = Vec::new();
+        self.open()?.take(length).read_to_end(&mut head)?;
+        Ok(head)
+    }
+
+    pub fn excerpt(&self, lines: usize) -> io::Result<String> {
+        Ok(excerpt(&self.head(4096)?, self.size()?, lines))
+    }
+
+    /// A file with these bytes, which is written at `spare` if there is none yet.
+    pub fn as_file(&self, spare: PathBuf) -> io::Result<PathBuf> {
+        match self.bytes_or_path() {
+            Ok(bytes) => {
+                // Cutting to length afterwards is far cheaper on ext4 than emptying the file first.
+                let mut file =
+                    File::options().write(true).create(true).truncate(false).open(&spare)?;
+                file.write_all(bytes)?;
+                let length = file.stream_position()?;
+                file.set_len(length).map(|()| spare)
+            }
+            Err(path) => Ok(path.into()),
+        }
+    }
+}
+
+/// Collects bytes in memory, and moves them to a temporary file if they grow large.
+pub struct Spool<'a> {
+    folder: &'a Path,
+    bytes: Vec<u8>,
+    file: Option<NamedTempFile>,
+}
+
+impl Spool<'_> {
+    pub fn new(folder: &Path) -> Spool<'_> {
+        Spool { folder, bytes: Vec::new(), file: None }
+    }
+
+    pub fn finish(self) -> Data {
+        match self.file {
+            Some(file) => Data::Temporary(file.into_temp_path()),
+            None => Data::Bytes(self.bytes),
+        }
+    }
+}
+
+impl Write for Spool<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.file.is_none() && self.bytes.len() + bytes.len() > IN_MEMORY {
+            self.file.insert(NamedTempFile::new_in(self.folder)?).write_all(&self.bytes)?;
+        }
+        match &mut self.file {
+            Some(file) => file.write(bytes),
+            None => self.bytes.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
