@@ -12,6 +12,7 @@ mod scratch;
 mod serve;
 mod supervise;
 mod watchdog;
+mod worker;
 
 pub use access::Access;
 pub use cancel::Cancel;
@@ -19,6 +20,7 @@ pub use launcher::{Launcher, Running, Stdin};
 pub use os::{confinement_gap, is_disk_full, raise_open_file_limit, signal_in_words, thread_id};
 pub use serve::{LAUNCHER_FLAG, serve};
 pub use watchdog::{MAX_PROCESSES, MAX_THREADS};
+pub use worker::Worker;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -42,6 +44,8 @@ pub struct Profile {
     /// The working folder, where that is not the scratch folder.
     pub folder: Option<PathBuf>,
     pub streams: Streams,
+    /// A person is typing its input, so the wall clock does not count.
+    pub may_wait: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +54,7 @@ pub enum Streams {
     Separate,
     /// Standard error joins standard output.
     Merged,
-    /// A person is watching: both are passed on at once, and waiting for input is no fault.
+    /// Both are passed on at once, for a person to watch.
     Live,
 }
 
@@ -65,6 +69,7 @@ impl Profile {
             access: None,
             folder: None,
             streams: Streams::Separate,
+            may_wait: false,
         }
     }
 }

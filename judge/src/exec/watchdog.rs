@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::os::System;
-use super::{Exit, Partner, Profile, Stop, Streams, scratch};
+use super::{Exit, Partner, Profile, Stop, scratch};
 use crate::model::{Size, Usage};
 
 pub const MAX_PROCESSES: usize = 256;
@@ -92,7 +92,7 @@ impl<'a> Watchdog<'a> {
             Some(Stop::Memory)
         } else if self.seen.cpu > limits.time {
             Some(Stop::Cpu)
-        } else if waited_too_long && self.profile.streams != Streams::Live {
+        } else if waited_too_long && !self.profile.may_wait {
             Some(Stop::Wall)
         } else if tree.processes > MAX_PROCESSES || tree.threads > MAX_THREADS {
             Some(Stop::Processes)
