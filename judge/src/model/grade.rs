@@ -43,6 +43,10 @@ impl Standing {
         surprise
     }
 
+    pub fn is_surprised(&self) -> bool {
+        self.surprised
+    }
+
     pub fn is_settled(&self, expectation: &Expectation) -> bool {
         (expectation.first_failure_decides && self.failed)
             || (self.time_outs >= PATIENCE && (self.surprised || self.unmet.is_empty()))

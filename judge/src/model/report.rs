@@ -1,7 +1,7 @@
 //! The one result that every report is drawn from. Its serialised form is the JSON report, so
 //! fields may be added but never changed or removed.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +15,9 @@ pub const SCHEMA: u32 = 1;
 pub struct Report {
     pub schema: u32,
     pub ok: bool,
+    /// What its paths are relative to.
+    #[serde(skip)]
+    pub root: PathBuf,
     #[serde(default)]
     pub interrupted: bool,
     /// Only some of the cases were asked for, so their weakness cannot be concluded.
@@ -129,6 +132,9 @@ pub struct SearchReport {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counterexample {
     pub input: String,
+    /// The same, also where a generator did not print UTF-8.
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
     pub verdict: Verdict,
     pub message: String,
     /// The place, in the order of the search, of the input that first failed.
@@ -169,6 +175,9 @@ pub struct ShardReport {
     pub inputs: String,
     /// For each problem, the part that holds its first case.
     pub first_parts: Vec<u64>,
+    /// The inputs that all parts of a proof share, in words.
+    #[serde(default)]
+    pub scope: String,
 }
 
 /// Differences from an earlier report.
@@ -203,13 +212,13 @@ pub fn millis(time: Duration) -> f64 {
 }
 
 impl Report {
-    pub fn new() -> Report {
-        Report { schema: SCHEMA, ..Report::default() }
+    pub fn new(root: PathBuf) -> Report {
+        Report { schema: SCHEMA, root, ..Report::default() }
     }
 
-    /// Lists each fault once, with its paths relative to `root`.
-    pub fn tidy_faults(&mut self, root: &Path) {
-        let prefix = format!("{}/", root.display());
+    /// Lists each fault once, with its paths relative to the root.
+    pub fn tidy_faults(&mut self) {
+        let prefix = format!("{}/", self.root.display());
         for faults in [&mut self.errors, &mut self.warnings, &mut self.skipped] {
             for fault in faults.iter_mut() {
                 if let Some(inside) = fault.path.strip_prefix(&prefix) {

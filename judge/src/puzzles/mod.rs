@@ -127,7 +127,7 @@ impl Puzzle {
         }
     }
 
-    fn replay(self, title: &str, board: Board, moves: Vec<u8>) -> Replay {
+    pub fn replay(self, title: &str, board: Board, moves: Vec<u8>) -> Replay {
         let mut boards: Vec<u16> = vec![board.0];
         for &cell in &moves {
             boards.push(boards[boards.len() - 1] ^ self.switched_by(cell).0);

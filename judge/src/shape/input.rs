@@ -100,7 +100,9 @@ impl<'a> Input<'a> {
             let mut has_own_lines = false;
             match &entry.value {
                 Value::Int { .. } => {
-                    entry.printed().iter().for_each(|value| drop(write!(text, "{value}")))
+                    for value in entry.printed() {
+                        let _ = write!(text, "{value}");
+                    }
                 }
                 Value::Block(block) => {
                     block.domain.print(&block.values, &mut text);

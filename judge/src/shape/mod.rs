@@ -10,6 +10,7 @@ mod graph;
 mod input;
 mod lexer;
 mod parse;
+mod read;
 mod scope;
 mod shrink;
 #[cfg(test)]
@@ -22,8 +23,7 @@ mod walk;
 pub use enumerate::{Count, MAX_INPUTS};
 pub use input::Input;
 pub use scope::Narrowing;
-pub use shrink::{Attempt, Shrunk};
-pub use tidy::Grid;
+pub use shrink::Attempt;
 
 use expr::{Expr, Range, Span};
 

@@ -101,7 +101,7 @@ impl Data {
 }
 
 /// Collects bytes in memory, and moves them to a temporary file if they grow large.
-pub struct Spool<'a> {
+struct Spool<'a> {
     folder: &'a Path,
     bytes: Vec<u8>,
     file: Option<NamedTempFile>,
