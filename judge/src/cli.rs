@@ -1,0 +1,332 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::model::{Shard, Size, parse_duration};
+use crate::project::parse_tolerance;
+use crate::schedule::Sandbox;
+use crate::shape::Narrowing;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge                                   grade the whole project
+  judge run PROBLEM --case 'sample*' -v   some cases of one problem, a line for each
+  judge a.cpp --cases test/               one file, with no project
+  judge mine.cpp --problem PROBLEM        an outside file, on a problem or a contest package
+  judge prove PROBLEM --set n=1..5        every input of a small scope
+  judge stress a.cpp --reference brute.py --input 'int(1, 99)'
+
+Exit codes: 0 all did as expected, 1 a solution did not, 2 the set-up is at fault, 130 interrupted.";
+
+const SEARCH_EXAMPLES: &str = "\
+Examples:
+  judge prove PROBLEM --set n=1..5 --set a=-2..2
+  judge stress PROBLEM --for 30s --save
+  judge stress a.cpp --reference brute.py --input 'int(1, 99)'";
+
+/// A local judge for competitive programming
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(override_usage = "judge [OPTIONS] [TARGET]...\n       judge [OPTIONS] <COMMAND>")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: RunArgs,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "General")]
+pub struct Global {
+    /// Work as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub directory: Option<PathBuf>,
+    /// Show every case
+    #[arg(short, long, global = true, overrides_with = "quiet")]
+    pub verbose: bool,
+    /// Show the last line only
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
+    pub color: When,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum When {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Grade solutions on their cases (the default)
+    #[command(after_help = EXAMPLES)]
+    Run(RunArgs),
+    /// Build one file and run it on standard input
+    Exec(ExecArgs),
+    /// Show the problems, limits, solutions and cases found
+    List {
+        /// Problems or packages; the whole project by default
+        #[arg(value_name = "TARGET")]
+        targets: Vec<PathBuf>,
+    },
+    /// Judge one output file: exit 0 for AC, 1 for WA
+    Check(CheckArgs),
+    /// Show a shortest play of a built-in puzzle, board by board
+    Explain {
+        problem: PathBuf,
+        /// A case's name, a file, or `-` for standard input
+        #[arg(value_name = "CASE|FILE|-")]
+        board: Option<PathBuf>,
+    },
+    /// Make a validated case, with its answer, of standard input
+    Add {
+        problem: PathBuf,
+        name: Option<String>,
+        /// The answer; by default the puzzle's or the reference's
+        #[arg(long, value_name = "FILE")]
+        answer: Option<PathBuf>,
+    },
+    /// Make a working example project in the current folder
+    Init,
+    /// Add a problem: its folders, an entry in judge.toml and a solution template
+    New {
+        problem: String,
+        #[command(flatten)]
+        template: TemplateArgs,
+    },
+    /// Take problems from the Competitive Companion browser extension
+    Listen {
+        /// The port on 127.0.0.1; 0 takes any free one
+        #[arg(long, value_name = "N", default_value_t = 27121)]
+        port: u16,
+        #[command(flatten)]
+        template: TemplateArgs,
+    },
+    /// Run every possible input, smallest first
+    #[command(after_help = SEARCH_EXAMPLES)]
+    Prove {
+        #[command(flatten)]
+        search: SearchArgs,
+        /// Run only part K of N, for `judge merge`
+        #[arg(long, value_name = "K/N", value_parser = parse_shard, help_heading = "Searching")]
+        shard: Option<Shard>,
+    },
+    /// Run random inputs, and shrink the first that fails
+    #[command(after_help = SEARCH_EXAMPLES)]
+    Stress {
+        #[command(flatten)]
+        search: SearchArgs,
+        #[command(flatten)]
+        budget: BudgetArgs,
+    },
+    /// Join the JSON reports of shards
+    Merge {
+        #[arg(value_name = "REPORT.json", required = true)]
+        shards: Vec<PathBuf>,
+        #[command(flatten)]
+        reports: ReportArgs,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// A problem, a solution file, a contest package or a folder of packages
+    #[arg(value_name = "TARGET")]
+    pub targets: Vec<PathBuf>,
+    /// The problem or package of a solution file outside solutions/
+    #[arg(long, value_name = "ID")]
+    pub problem: Option<PathBuf>,
+    /// A folder of cases; with a solution file, no project is needed
+    #[arg(long, value_name = "DIR")]
+    pub cases: Option<PathBuf>,
+    /// Only the cases with these names; repeatable
+    #[arg(long = "case", value_name = "GLOB")]
+    pub case_globs: Vec<String>,
+    /// Stop at the first surprise
+    #[arg(long, conflicts_with = "all")]
+    pub fail_fast: bool,
+    /// Skip nothing, even after an expected failure or five time-outs
+    #[arg(long)]
+    pub all: bool,
+    /// Judge again what a saved file affects
+    #[arg(long, conflicts_with_all = ["shard", "baseline"])]
+    pub watch: bool,
+    /// Run only part K of N, for `judge merge`
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    pub shard: Option<Shard>,
+    /// Compare with an earlier --json report
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    #[command(flatten)]
+    pub reports: ReportArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunningArgs {
+    /// CPU time for one run, such as 2s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub time_limit: Option<Duration>,
+    /// Peak resident memory, such as 256MiB
+    #[arg(long, value_name = "SIZE", value_parser = Size::parse_limit)]
+    pub memory_limit: Option<Size>,
+    /// Build with sanitizers, overflow checks and LOCAL defined; relax the limits
+    #[arg(long)]
+    pub debug: bool,
+    /// Whether to confine solutions
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub sandbox: Sandbox,
+}
+
+#[derive(Args)]
+pub struct JudgingArgs {
+    #[command(flatten)]
+    pub running: RunningArgs,
+    /// Parallel runs [default: the cores available]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// A built-in checker, or a testlib checker's source
+    #[arg(long, value_name = "NAME|FILE")]
+    pub checker: Option<String>,
+    /// Compare numbers with this absolute or relative tolerance
+    #[arg(long, value_name = "TOLERANCE", value_parser = parse_tolerance, allow_hyphen_values = true)]
+    pub float: Option<f64>,
+    /// A solution that answers inputs that have no answer
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
+    /// A program that prints an input when run as `gen SEED SIZE`
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
+    /// The shape of the input, such as 'int(1, 99)'
+    #[arg(long, value_name = "SHAPE")]
+    pub input: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportArgs {
+    /// Write a JSON report; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write a self-contained web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct SearchArgs {
+    /// A problem; or a solution file, which needs no project
+    pub problem: PathBuf,
+    /// By default, every solution that is expected to pass
+    #[arg(value_name = "SOLUTION")]
+    pub solutions: Vec<PathBuf>,
+    /// Narrow a named value of the shape, ends included; repeatable
+    #[arg(long = "set", value_name = "NAME=LO..HI", help_heading = "Searching")]
+    pub narrowings: Vec<Narrowing>,
+    /// Keep the counterexample as a case
+    #[arg(long, help_heading = "Searching")]
+    pub save: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    #[command(flatten)]
+    pub reports: ReportArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Searching")]
+pub struct BudgetArgs {
+    /// The same seed and --runs give the same result [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub runs: Option<u64>,
+    /// Stop after this long [default: 10s, unless --runs is given]
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
+    pub time: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct ExecArgs {
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub running: RunningArgs,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    pub problem: PathBuf,
+    pub input: PathBuf,
+    /// `-` is standard input
+    pub output: PathBuf,
+    /// By default the case's own, the puzzle's or the reference's
+    pub answer: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct TemplateArgs {
+    /// The solution template's language [default: the project's most used, or cpp]
+    #[arg(long, value_name = "EXT")]
+    pub lang: Option<String>,
+}
+
+fn parse_shard(text: &str) -> Result<Shard, String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(part, of)| Some((part.parse::<u32>().ok()?, of.parse::<u32>().ok()?)));
+    match numbers {
+        Some((part, of)) if (1..=of).contains(&part) => {
+            Ok(Shard { part: part.into(), of: of.into() })
+        }
+        _ => Err("expected K/N with K from 1 to N, as in 2/4".into()),
+    }
+}
+
+impl Cli {
+    /// Flags may stand before the command's name, and that name may be left out for `run`.
+    pub fn from_arguments(mut arguments: Vec<OsString>) -> Cli {
+        let definition = Cli::command();
+        let flags = || {
+            definition.get_subcommands().chain([&definition]).flat_map(clap::Command::get_arguments)
+        };
+        let takes_value = |is_named: &dyn Fn(&Arg) -> bool| {
+            flags().any(|flag| is_named(flag) && flag.get_action().takes_values())
+        };
+        let mut at = 1;
+        while let Some(word) = arguments
+            .get(at)
+            .and_then(|word| word.to_str()?.strip_prefix('-'))
+            .filter(|&word| word != "-")
+        {
+            let has_separate_value = match word.strip_prefix('-') {
+                Some(long) => takes_value(&|flag| flag.get_long() == Some(long)),
+                None => word
+                    .find(|short| takes_value(&|flag| flag.get_short() == Some(short)))
+                    .is_some_and(|at| at + 1 == word.len()),
+            };
+            at += 1 + usize::from(has_separate_value);
+        }
+        if let Some(word) = arguments.get(at) {
+            let is_command = word == "help" || definition.find_subcommand(word).is_some();
+            let command = if is_command { arguments.remove(at) } else { "run".into() };
+            arguments.insert(1, command);
+        }
+        Cli::parse_from(arguments)
+    }
+}
