@@ -85,6 +85,7 @@ impl Server {
             None => (files.pop_front().ok_or(io::ErrorKind::InvalidInput)?, true),
         };
         while let Some(profile) = self.profiles.pop() {
+            self.supervisor.system.has_grown.set(true);
             self.prepared.push(self.prepare(profile)?);
         }
         let prepared = self.prepared.iter().find(|known| known.profile.id == request.profile);
@@ -95,6 +96,7 @@ impl Server {
         // Opening `/dev/stdin` opens the file behind it, which then needs a rule of its own.
         let own_ruleset = match &profile.access {
             Some(access) if is_users_file => {
+                self.supervisor.system.has_grown.set(true);
                 os::ruleset(access, &self.scratch, Some(stdin.as_fd()))?
             }
             _ => None,

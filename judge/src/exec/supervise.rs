@@ -18,6 +18,9 @@ const CHUNK: usize = 1 << 16;
 /// Enough to hold a Java exception above its 1,024 frames.
 const STDERR_TAIL: usize = 1 << 16;
 
+/// Output is left in its pipe for this long. A short run then wakes the launcher only by ending.
+const HEAD_START: Duration = Duration::from_millis(2);
+
 pub struct Supervisor {
     pub system: System,
     pub channel: Channel,
@@ -117,13 +120,17 @@ impl Supervisor {
     /// Sleeps until an event or the watchdog's next look, and says which sources are ready.
     fn wait(&self, run: &Run<'_>) -> io::Result<[bool; 4]> {
         let children = self.system.child_events();
-        let [stdout, stderr] = run.pipes.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
+        let head_start = HEAD_START.checked_sub(run.watchdog.started.elapsed());
+        let [stdout, stderr] = run
+            .pipes
+            .each_ref()
+            .map(|pipe| pipe.as_ref().map(AsFd::as_fd).filter(|_| head_start.is_none()));
         let sources = [Some(children), Some(self.channel.socket.as_fd()), stdout, stderr];
         let mut watched = sources.map(|source| match source {
             Some(source) => PollFd::from_borrowed_fd(source, PollFlags::IN),
             None => PollFd::from_borrowed_fd(children, PollFlags::empty()),
         });
-        let patience: Duration = run.watchdog.time_to_look();
+        let patience: Duration = head_start.unwrap_or(run.watchdog.time_to_look());
         match poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) {
             Ok(_) => Ok(watched.map(|source| !source.revents().is_empty())),
             Err(Errno::INTR) => Ok([true, false, false, false]),

@@ -2,7 +2,7 @@
 //! stays its descendant, whatever group or session it moves to.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
@@ -27,7 +27,15 @@ pub fn is_supported() -> bool {
 
 pub fn become_launcher(confined: bool) -> io::Result<()> {
     set_child_subreaper(Some(getpid()))?;
+    super::raw::release_code_pages(true);
     if confined { confine::restrict_descendants() } else { Ok(()) }
+}
+
+pub fn shrink_self() {
+    let peak = File::options().write(true).open("/proc/self/clear_refs");
+    super::raw::release_code_pages(false);
+    // This resets the recorded peak to the present size.
+    let _ = peak.and_then(|mut peak| peak.write(b"5"));
 }
 
 pub fn memory_file(bytes: &[u8]) -> io::Result<OwnedFd> {

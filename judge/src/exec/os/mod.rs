@@ -11,6 +11,7 @@ mod posix;
 #[allow(unsafe_code)]
 mod raw;
 
+use std::cell::Cell;
 use std::ffi::{CStr, CString};
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -76,6 +77,8 @@ pub struct Tree {
 pub struct System {
     child_events: UnixStream,
     spawner: raw::Spawner,
+    /// Code outside the path of a short run has been used since the launcher last shrank.
+    pub has_grown: Cell<bool>,
 }
 
 impl System {
@@ -90,7 +93,7 @@ impl System {
         signal_hook::low_level::pipe::register(libc::SIGCHLD, bell)?;
         let spawner = raw::Spawner::new();
         System::adopt_and_confine(confined)?;
-        Ok(System { child_events, spawner })
+        Ok(System { child_events, spawner, has_grown: Cell::new(true) })
     }
 
     fn adopt_and_confine(_confined: bool) -> io::Result<()> {
@@ -100,7 +103,13 @@ impl System {
 
     /// Starts a program as the leader of a new process group.
     pub fn spawn(&mut self, spawn: &Spawn<'_>) -> io::Result<i32> {
-        on_linux!(self.spawner.vfork(spawn));
+        on_linux!({
+            // A program's peak memory starts at the size of the process that it replaces.
+            if self.has_grown.take() {
+                linux::shrink_self();
+            }
+            self.spawner.vfork(spawn)
+        });
         self.spawner.fork(spawn)
     }
 
@@ -139,11 +148,13 @@ impl System {
     }
 
     fn descendants(&self, main: i32) -> Vec<i32> {
+        self.has_grown.set(true);
         on_linux!(linux::descendants());
         posix::descendants(main)
     }
 
     pub fn look_at_tree(&self, main: i32) -> Tree {
+        self.has_grown.set(true);
         on_linux!(linux::look_at_tree());
         posix::look_at_tree(main)
     }

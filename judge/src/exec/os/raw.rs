@@ -215,3 +215,55 @@ pub fn close_inherited_files() {
         unsafe { libc::close(file) };
     }
 }
+
+/// Unmaps this process's code and constants; the pages that it still needs come back by themselves.
+///
+/// One fault may bring back megabytes around its page, but never more than its own mapping. With
+/// `splits`, the mappings are first cut into stripes by giving every other stripe different advice.
+#[cfg(target_os = "linux")]
+pub fn release_code_pages(splits: bool) {
+    const STRIPE: usize = 1 << 15;
+    extern "C" fn release(
+        object: *mut libc::dl_phdr_info,
+        _: usize,
+        splits: *mut libc::c_void,
+    ) -> c_int {
+        let page = rustix::param::page_size();
+        // SAFETY: the loader passes a valid description, with that many segment headers.
+        let (base, segments) = unsafe {
+            (
+                (*object).dlpi_addr as usize,
+                std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into()),
+            )
+        };
+        for segment in segments
+            .iter()
+            .filter(|one| one.p_type == libc::PT_LOAD && one.p_flags & libc::PF_W == 0)
+        {
+            let start = base + segment.p_vaddr as usize;
+            let (start, end) =
+                (start.next_multiple_of(page), (start + segment.p_memsz as usize) / page * page);
+            for stripe in (start..end).step_by(2 * STRIPE).filter(|_| !splits.is_null()) {
+                // SAFETY: this advice changes no contents.
+                unsafe {
+                    libc::madvise(
+                        stripe as *mut libc::c_void,
+                        STRIPE.min(end - stripe),
+                        libc::MADV_RANDOM,
+                    )
+                };
+            }
+            // SAFETY: these whole pages are never written, so the file has the same bytes.
+            unsafe {
+                libc::madvise(
+                    start as *mut libc::c_void,
+                    end.saturating_sub(start),
+                    libc::MADV_DONTNEED,
+                )
+            };
+        }
+        0
+    }
+    // SAFETY: `release` has the signature that the loader expects, and never follows the pointer.
+    unsafe { libc::dl_iterate_phdr(Some(release), ptr::without_provenance_mut(splits.into())) };
+}
