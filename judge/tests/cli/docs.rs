@@ -1,0 +1,77 @@
+//! Runs the examples of the manual.
+//!
+//! A block whose first line is a comment with a path is a file. In a `console` block, each `$` line
+//! is run, and must print the lines under it, in order, with any figures for those shown.
+
+use crate::support::*;
+
+fn without_figures(line: &str) -> String {
+    let is_figure = |word: &&str| {
+        word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(['.', ','])
+            || ["ms", "s", "KiB", "MiB"].contains(word)
+    };
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let kept = (0..words.len()).filter(|&at| {
+        !is_figure(&words[at])
+            && words.get(at + 1) != Some(&"ms")
+            && words.get(at + 1) != Some(&"MiB")
+            && words.get(at + 1) != Some(&"s")
+    });
+    kept.map(|at| words[at]).collect::<Vec<_>>().join(" ")
+}
+
+fn run_page(page: &str, folder: &Folder) {
+    let text = std::fs::read_to_string(format!("{REPOSITORY}/{page}")).unwrap();
+    let mut commands = 0;
+    for (kind, block) in
+        text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+    {
+        let first = block.lines().next().unwrap_or_default();
+        if let Some(path) = ["# ", "// "]
+            .iter()
+            .find_map(|mark| first.strip_prefix(mark))
+            .filter(|path| !path.contains(' ') && kind != "yaml")
+        {
+            folder.write(path, block);
+        }
+        for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| kind == "console") {
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let outcome = folder
+                .shell(&format!("exec 2>&1; {}", command.replace("cargo run -p judge", "judge")));
+            assert_eq!(
+                outcome.code != 0,
+                shown.contains("FAILED") || shown.contains("error:"),
+                "{page}: {command}\n{}",
+                outcome.text
+            );
+            let mut printed = outcome.text.lines().map(without_figures);
+            for line in shown.lines().filter(|line| line.trim() != "…").map(without_figures) {
+                assert!(
+                    printed.any(|other| other == line),
+                    "{page}: `{command}` does not print {line:?}:\n{}",
+                    outcome.text
+                );
+            }
+            commands += 1;
+        }
+    }
+    assert!(commands > 0, "{page} has no example");
+}
+
+#[test]
+fn the_examples_on_the_shipped_problems_work() {
+    let folder = Folder::puzzles(&[""]);
+    for page in ["README.md", "docs/puzzles.md", "docs/commands.md", "docs/ci.md"] {
+        run_page(page, &folder);
+    }
+}
+
+#[test]
+fn the_examples_that_start_from_nothing_work() {
+    needs!("gcc", "python3");
+    for page in
+        ["docs/finding-bugs.md", "docs/configuration.md", "docs/shapes.md", "docs/checkers.md"]
+    {
+        run_page(page, &Folder::new());
+    }
+}

@@ -1,0 +1,70 @@
+//! `judge listen`, on a loopback port of the test's own.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn send(address: &str, headers: &str, body: &str) -> String {
+    let mut connection = TcpStream::connect(address).unwrap();
+    write!(
+        connection,
+        "POST / HTTP/1.1\r\n{headers}Host: localhost\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+    .unwrap();
+    let mut answer = String::new();
+    connection.read_to_string(&mut answer).unwrap();
+    answer[9..12].into()
+}
+
+#[test]
+fn posts_become_problems_and_nothing_else() {
+    const JSON: &str = "Content-Type: application/json\r\n";
+    let folder = Folder::new();
+    folder.write("judge.toml", "# mine\n");
+    let mut judge = folder.start("listen --port 0 --lang py");
+    let greeting = judge.until("listening");
+    let address = greeting.split(' ').nth(2).unwrap();
+    assert!(address.starts_with("127.0.0.1:"));
+    let post = |name: &str, url: &str| {
+        json!({ "name": name, "url": url, "timeLimit": 1500, "memoryLimit": 512, "tests": [{ "input": "1\n", "output": "1\n" }] }).to_string()
+    };
+
+    assert_eq!(
+        send(
+            address,
+            &format!("{JSON}Origin: chrome-extension://abc\r\n"),
+            &post("A. Echo", "one")
+        ),
+        "200"
+    );
+    folder.write("solutions/a-echo/main.py", "mine");
+    assert_eq!(send(address, JSON, &post("A. Echo", "one")), "200");
+    assert_eq!(send(address, "", &format!("json\n{}", post("A. Echo", "two"))), "200");
+    assert_eq!(send(address, JSON, &post("../../x\"\n[languages.c]\x1b\x7f", "")), "200");
+    for (headers, status) in [
+        (&*format!("{JSON}Origin: https://page.example\r\n"), "403"),
+        (&format!("{JSON}Host: page.example\r\n"), "403"),
+        ("Content-Type: text/plain\r\n", "415"),
+        (&format!("{JSON}Content-Length: 67108865\r\n"), "413"),
+    ] {
+        assert_eq!(send(address, headers, &post("Refused", "")), status);
+    }
+    assert_eq!(send(address, JSON, "{"), "400");
+    assert_eq!(judge.signal(rustix::process::Signal::INT), Some(130));
+
+    assert_eq!(
+        [folder.read("solutions/a-echo/main.py"), folder.read("cases/a-echo-2/sample-1.out")],
+        ["mine", "1\n"]
+    );
+    assert!(folder.read("judge.toml").starts_with("# mine\n"));
+    folder
+        .judge("list")
+        .exits(0)
+        .says("1.5 s, 512 MiB")
+        .says("x-languages-c  ../../x\"\\n[languages.c]\\x1b")
+        .says("3 problems, 3 solutions, 3 cases");
+}

@@ -1,0 +1,88 @@
+//! Getting started, and the daily loop.
+
+use rustix::process::Signal;
+
+use crate::support::*;
+
+#[test]
+fn init_makes_a_project_that_passes_and_never_overwrites() {
+    let folder = Folder::new();
+    folder.shell("judge init && judge").exits(0).says("2 solutions did as expected");
+    folder.judge("init").exits(2);
+    let suggested = folder
+        .read("judge.toml")
+        .lines()
+        .find_map(|line| line.strip_prefix("#   ").map(String::from))
+        .unwrap();
+    folder.shell(&suggested).exits(1).says("4 items");
+
+    let before = folder.read("judge.toml");
+    folder.judge("new next").exits(0).says("solutions/next/main.rs");
+    folder.judge("new next").exits(2);
+    assert!(folder.read("judge.toml").starts_with(&before));
+    folder.write("answer", "").judge_with_input("add next first --answer answer", "1").exits(0);
+    folder.judge("next").exits(0);
+}
+
+#[test]
+fn a_file_is_graded_with_no_project_or_against_a_projects_problem() {
+    let folder = Folder::new();
+    folder.script("a", "echo 0.3334").write("test/1.in", "").write("test/1.out", "0.3333");
+    folder.judge("a --cases test").exits(1);
+    folder.judge("--float 1e-3 run a --cases test").exits(0);
+    folder.script("check", "exit 0").judge("a --cases test --checker check").exits(0);
+    folder.judge("a").exits(2).says("--cases");
+
+    folder
+        .write("inner/judge.toml", "[problems.list]\nchecker = { float = 0.01 }")
+        .shell("mkdir inner/cases; cp -r test inner/cases/list");
+    assert_eq!(
+        folder.report("-C inner ../a --problem list", 0)["solutions"][0]["solution"],
+        "../a"
+    );
+    folder.judge("-C inner list").exits(0).says("1 problem");
+    folder.judge("-C inner run list").exits(2).says("no solutions");
+}
+
+#[test]
+fn watch_judges_only_what_a_save_affects() {
+    needs!("gcc");
+    let folder = Folder::problem("time_limit = '60s'", &[("1", "1")]);
+    folder.script("solutions/p/first", "cat").write("value.h", "#define VALUE 1");
+    folder.c(
+        "solutions/p/second.c",
+        "#include \"../../value.h\"",
+        "if (VALUE == 9) sleep(60); printf(\"%d\", VALUE)",
+    );
+    let mut judge = folder.start("--watch");
+    assert!(judge.until("watching").contains("PASSED: 2 solutions"));
+
+    let save = |name: &str, text: &str| {
+        std::fs::rename(folder.write(".saving", text).path(".saving"), folder.path(name)).unwrap()
+    };
+    save("value.h", "#define VALUE 2");
+    let round = judge.until("watching");
+    assert!(round.contains("got `2`") && !round.contains("first"), "{round}");
+
+    save("value.h", "#define VALUE 9");
+    wait_until("the slow run has begun", || folder.running_programs() == 1);
+    save("value.h", "#define VALUE 1");
+    assert!(judge.until("watching").contains("PASSED: 1 solution "));
+
+    save("judge.toml", "[broken");
+    judge.until("judge.toml: line 1");
+    save("judge.toml", "");
+    assert!(judge.until("watching").contains("PASSED: 2 solutions"));
+    save("cases/p/1.out", "3");
+    assert!(judge.until("watching").contains("FAILED: 2 of 2"));
+    assert_eq!(judge.signal(Signal::INT), Some(130));
+}
+
+#[test]
+fn help_has_examples_and_shells_get_completions() {
+    let folder = Folder::new();
+    folder.judge("--help").exits(0).says("Examples:").says("--shard");
+    for shell in ["bash", "zsh", "fish"] {
+        folder.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
+    }
+}
