@@ -16,7 +16,7 @@ use super::{Context, INTERRUPTED, root};
 use crate::build::{Stamp, digest};
 use crate::cli::RunArgs;
 use crate::exec::Cancel;
-use crate::model::{Report, Result};
+use crate::model::{Fault, Report, Result};
 use crate::project::{CONFIG_FILE, Plan, Source, is_ignored};
 use crate::schedule::Crew;
 
@@ -81,6 +81,7 @@ pub fn watch(context: &Context, arguments: &RunArgs) -> Result<u8> {
         Watched([CONFIG_FILE, "cases", "solutions"].map(|name| root().join(name)).into());
     let named = arguments.targets.iter().chain(&arguments.problem).chain(&arguments.cases);
     watched.0.extend(named.filter(|path| !path.join(CONFIG_FILE).exists()).cloned());
+    let mut last_faults: Option<Vec<Fault>> = None;
     while !context.cancel.is_requested() {
         let before = watched.snapshot();
         let mut plan = arguments.selection().plan();
@@ -90,9 +91,11 @@ pub fn watch(context: &Context, arguments: &RunArgs) -> Result<u8> {
         }
         watched.0.extend(pending.iter().flat_map(|one| &one.sources).flat_map(Source::files));
         let snapshot = watched.snapshot();
+        let faults = plan.as_ref().ok().map(|plan| plan.report.errors.clone());
+        let has_news = !pending.is_empty() || faults != last_faults;
+        last_faults = faults;
         match plan {
-            Ok(plan)
-                if pending.is_empty() && !judged.is_empty() && plan.report.errors.is_empty() => {}
+            Ok(_) if !has_news => {}
             Ok(plan) => {
                 let Some(bases) =
                     judge_unless_changed(context, arguments, plan, pending, (&watched, &snapshot))
@@ -107,13 +110,13 @@ pub fn watch(context: &Context, arguments: &RunArgs) -> Result<u8> {
                 deliver(context, &arguments.reports, Err(fault));
             }
         }
-        // The builds may have read more files than could be foreseen.
-        let is_unchanged = watched.snapshot() == snapshot;
+        // If the builds read more files than could be foreseen, those get a look first.
+        let known = watched.0.len();
         watched
             .0
             .extend(judged.values().flat_map(|basis| &basis.files).map(|(path, _)| path.clone()));
-        if is_unchanged {
-            watched.wait_for_change(&watched.snapshot(), || context.cancel.is_requested());
+        if watched.0.len() == known {
+            watched.wait_for_change(&snapshot, || context.cancel.is_requested());
         }
         // An editor may save in several steps.
         thread::sleep(PAUSE / 2);
