@@ -22,7 +22,9 @@ impl Cancel {
     /// A token that Ctrl-C, `SIGTERM` and a closed terminal set off.
     pub fn on_signals() -> io::Result<Cancel> {
         let cancel = Cancel::default();
-        let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+        // Under `nohup`, a run is meant to outlast its terminal.
+        let hang_up = (!super::os::is_ignored(SIGHUP)).then_some(SIGHUP);
+        let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
         let token = cancel.clone();
         std::thread::Builder::new()
             .spawn(move || signals.forever().for_each(|_| token.request()))?;

@@ -22,6 +22,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 
+pub use self::raw::is_ignored;
 use super::{Access, Exit, Partner};
 use crate::model::{Limits, Size};
 

@@ -1,4 +1,4 @@
-//! All unsafe code. It runs only in the launcher, which has a single thread.
+//! All unsafe code. Apart from `is_ignored`, it runs in the launcher, which has a single thread.
 //!
 //! `std::process::Command` could do the same through `pre_exec`, but that forces a full `fork`,
 //! which makes a short run a third slower.
@@ -266,4 +266,13 @@ pub fn release_code_pages(splits: bool) {
     }
     // SAFETY: `release` has the signature that the loader expects, and never follows the pointer.
     unsafe { libc::dl_iterate_phdr(Some(release), ptr::without_provenance_mut(splits.into())) };
+}
+
+pub fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: zero is a value for every field, and with no new action the call only reads.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
 }
