@@ -181,7 +181,8 @@ impl Compilation<'_> {
         let is_needed = |name: &OsString| {
             name.to_str().is_some_and(|name| VARIABLES.contains(&name) || name.starts_with("NIX_"))
         };
-        profile.environment = env::vars_os().filter(|(name, _)| is_needed(name)).collect();
+        profile.environment =
+            env::vars_os().filter(|(name, _)| is_needed(name) || !self.builder.confines).collect();
         profile.folder = Some(self.folder.into());
         profile.streams = Streams::Merged;
         // A folder that holds the source or the build cannot be closed, even if it holds cases too.

@@ -42,8 +42,8 @@ pub struct Access {
     pub readable: Vec<PathBuf>,
     #[serde(with = "any_paths")]
     pub writable: Vec<PathBuf>,
-    /// Whether the names in any folder may be listed.
-    pub lists_folders: bool,
+    /// Only the reading of files is restricted.
+    pub guards_only_reading: bool,
     pub writes_scratch: bool,
 }
 
@@ -55,15 +55,15 @@ impl Access {
         Access {
             readable,
             writable: vec!["/dev/null".into()],
-            lists_folders: false,
+            guards_only_reading: false,
             writes_scratch,
         }
     }
 
-    /// For a compiler, whose needs cannot be listed: everything but what is `hidden`.
+    /// For a compiler, whose needs cannot be listed: anything but to read what is `hidden`.
     pub fn all_but(hidden: &[PathBuf]) -> Access {
-        let writable = around([PathBuf::from("/")], hidden);
-        Access { readable: Vec::new(), writable, lists_folders: true, writes_scratch: true }
+        let readable = around([PathBuf::from("/")], hidden);
+        Access { readable, writable: Vec::new(), guards_only_reading: true, writes_scratch: true }
     }
 }
 

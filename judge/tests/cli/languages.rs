@@ -140,7 +140,7 @@ fn exec_runs_one_file_and_debug_names_the_line_of_a_crash() {
         #ifdef LOCAL\n n = -n;\n#endif\n fputs(\"aside\\n\", stderr); printf(\"%d\\n\", n); }";
     folder.write("a.c", source);
     assert_eq!(
-        folder.judge_with_input("exec a.c", "5").exits(0).says("aside").says("MiB").stdout,
+        folder.judge_with_input("exec a.c", "5").exits(0).says("aside").says("ms CPU").stdout,
         "5\n"
     );
     folder.judge_with_input("exec a.c --debug", "5").exits(1).says("RE: ").says("a.c:6");

@@ -157,7 +157,10 @@ fn build_ruleset(
         .add_rules(path_beneath_rules(&access.readable, read))?
         .add_rules(path_beneath_rules(&access.writable, all))?
         .add_rules(path_beneath_rules([scratch], if access.writes_scratch { all } else { read }))?
-        .add_rules(path_beneath_rules(access.lists_folders.then_some("/"), AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(
+            access.guards_only_reading.then_some("/"),
+            all & !AccessFs::ReadFile,
+        ))?
         .add_rules(
             stdin.map(|file| Ok::<_, RulesetError>(PathBeneath::new(file, AccessFs::ReadFile))),
         )?;
