@@ -25,7 +25,7 @@ impl Compilation<'_> {
         let Some(manifest) = manifests.find(|manifest| manifest.is_file()) else {
             return Err(Unbuilt::Rejected(errors));
         };
-        let cargo = self.builder.tool("cargo")?.path;
+        let cargo = self.builder.tool("cargo", true)?.path;
         let arguments =
             ["metadata", "--no-deps", "--offline", "--format-version=1", "--manifest-path"];
         let output = Command::new(&cargo)

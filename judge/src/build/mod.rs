@@ -60,7 +60,8 @@ impl Unbuilt {
 pub struct Builder {
     cache: Cache,
     confines: bool,
-    tools: Mutex<HashMap<String, Option<Tool>>>,
+    /// By name, and by whether it compiles.
+    tools: Mutex<HashMap<(String, bool), Option<Tool>>>,
     has_built: AtomicBool,
     /// For each source, the files that its build read.
     inputs: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
@@ -88,9 +89,11 @@ impl Builder {
         inputs.get(&source.path).cloned().unwrap_or_default()
     }
 
-    fn tool(&self, name: &str) -> Result<Tool, Unbuilt> {
+    fn tool(&self, name: &str, compiles: bool) -> Result<Tool, Unbuilt> {
         let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
-        let tool = tools.entry(name.into()).or_insert_with(|| Tool::find(name, &self.cache));
+        let tool = tools
+            .entry((name.into(), compiles))
+            .or_insert_with(|| Tool::find(name, compiles, &self.cache));
         tool.clone().ok_or_else(|| Unbuilt::Missing(name.into()))
     }
 
@@ -106,14 +109,14 @@ impl Builder {
         // An unreadable source is a fault of the set-up, not a compile error.
         inputs.iter().try_for_each(|file| std::fs::File::open(file).map(drop).at(file))?;
         let (compile, run) = program::commands(source);
-        let tool_of = |command: &[String]| {
+        let tool_of = |command: &[String], compiles: bool| {
             command
                 .first()
                 .filter(|word| !word.contains('{'))
-                .map(|name| self.tool(name))
+                .map(|name| self.tool(name, compiles))
                 .transpose()
         };
-        let (compiler, runner) = (tool_of(&compile)?, tool_of(&run)?);
+        let (compiler, runner) = (tool_of(&compile, true)?, tool_of(&run, false)?);
 
         let slot = digest(&(env!("CARGO_PKG_VERSION"), &source.path, debug));
         let recipe = digest(&(source, &inputs, compiler.as_ref().map(|tool| &tool.identity)));

@@ -47,7 +47,8 @@ pub fn family(program: &Path) -> String {
 }
 
 impl Tool {
-    pub fn find(name: &str, cache: &Cache) -> Option<Tool> {
+    /// Only a tool that `compiles` has a version that matters.
+    pub fn find(name: &str, compiles: bool, cache: &Cache) -> Option<Tool> {
         let found = on_path(name)?;
         let mut start = [0; 2];
         let is_script = File::open(&found).and_then(|mut file| file.read_exact(&mut start)).is_ok()
@@ -57,7 +58,8 @@ impl Tool {
         let is_rustup =
             !is_script && family(&found) == "rustc" && found.with_file_name("rustup").exists();
         let is_python = ["python", "pypy"].contains(&&*family(&found));
-        if !(is_script || is_proxy || is_rustup || is_python) {
+        let can_be_asked = compiles || ["node", "java"].contains(&&*family(&found));
+        if !((is_script || is_proxy) && can_be_asked || is_rustup || is_python) {
             return Some(Tool::at(found, String::new()));
         }
         // What any other script does cannot be foreseen, so it is asked every time.

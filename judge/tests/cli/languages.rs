@@ -150,3 +150,15 @@ fn exec_runs_one_file_and_debug_names_the_line_of_a_crash() {
         "-5\n"
     );
 }
+
+#[test]
+fn a_script_that_only_runs_solutions_is_never_asked_for_its_version() {
+    let folder = Folder::problem(
+        "[languages.text]\nextensions = ['text']\nrun = ['tools/show', '{source}']",
+        &[("", "1")],
+    );
+    let asked = folder.outside("asked");
+    let script = format!("[ \"$1\" != --version ] || touch {}; cat \"$1\"", asked.display());
+    folder.script("tools/show", &script).write("solutions/p/a.text", "1").judge("").exits(0);
+    assert!(!asked.exists());
+}
