@@ -184,6 +184,7 @@ fn summary(report: &Report) -> String {
             vec![format!("{} did as expected in {runs}", count(solutions, "solution"))]
         }
         0 => vec![format!("no surprise from {} in {runs}", count(solutions, "solution"))],
+        _ if solutions == 1 => vec![format!("1 solution did not do as expected in {runs}")],
         _ => vec![format!(
             "{} of {} did not do as expected in {runs}",
             grouped(surprises),

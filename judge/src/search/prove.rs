@@ -90,10 +90,10 @@ pub fn prove(
 }
 
 fn refusal(shape: &Shape, least: u64) -> Fault {
+    let bound = if least == u64::MAX { "10^19".into() } else { grouped(least) };
     let size = match least > MAX_INPUTS {
         true => format!(
-            "the shape allows at least {} inputs, and a proof takes {} at most",
-            grouped(least),
+            "the shape allows at least {bound} inputs, and a proof takes {} at most",
             grouped(MAX_INPUTS)
         ),
         false => "the inputs of this shape are too hard to count".into(),

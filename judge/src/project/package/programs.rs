@@ -16,13 +16,14 @@ use crate::project::{Bundle, Language, Languages, Source, local_imports};
 pub type Runnable = Result<Result<Source, String>>;
 
 /// Interpreters that juries use, on top of the built-in languages.
-const SCRIPTS: [(&str, &str, &str); 6] = [
+const SCRIPTS: [(&str, &str, &str); 7] = [
     ("python2", "py2", "python2 -B {source}"),
     ("sh", "sh", "sh {source}"),
     ("bash", "bash", "bash {source}"),
     ("ruby", "rb", "ruby {source}"),
     ("php", "php", "php {source}"),
     ("lua", "lua", "lua {source}"),
+    ("awk", "awk", "awk -f {source}"),
 ];
 
 const FOREIGN: [(&str, &str); 14] = [
