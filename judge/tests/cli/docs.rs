@@ -1,23 +1,21 @@
 //! Runs the examples of the manual.
 //!
 //! A block whose first line is a comment with a path is a file. In a `console` block, each `$` line
-//! is run, and must print the lines under it, in order, with any figures for those shown.
+//! is run, and must print the lines under it, in order, with any times and sizes.
 
 use crate::support::*;
 
+/// Drops times and sizes.
 fn without_figures(line: &str) -> String {
-    let is_figure = |word: &&str| {
-        word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(['.', ','])
-            || ["ms", "s", "KiB", "MiB"].contains(word)
-    };
-    let words: Vec<&str> = line.split_whitespace().collect();
-    let kept = (0..words.len()).filter(|&at| {
-        !is_figure(&words[at])
-            && words.get(at + 1) != Some(&"ms")
-            && words.get(at + 1) != Some(&"MiB")
-            && words.get(at + 1) != Some(&"s")
-    });
-    kept.map(|at| words[at]).collect::<Vec<_>>().join(" ")
+    let mut kept = Vec::new();
+    for word in line.split_whitespace() {
+        if ["ms", "s", "KiB", "MiB"].contains(&word) {
+            kept.pop();
+        } else {
+            kept.push(word);
+        }
+    }
+    kept.join(" ")
 }
 
 fn run_page(page: &str, folder: &Folder) {
@@ -36,11 +34,13 @@ fn run_page(page: &str, folder: &Folder) {
         }
         for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| kind == "console") {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let outcome = folder
-                .shell(&format!("exec 2>&1; {}", command.replace("cargo run -p judge", "judge")));
+            let outcome = folder.shell(&format!(
+                "exec 2>&1; {}",
+                command.replace("cargo run -p judge", "judge").replace("judge -- ", "judge ")
+            ));
             assert_eq!(
                 outcome.code != 0,
-                shown.contains("FAILED") || shown.contains("error:"),
+                ["FAILED:", "error:", "WA:"].iter().any(|sign| shown.contains(sign)),
                 "{page}: {command}\n{}",
                 outcome.text
             );
@@ -60,9 +60,10 @@ fn run_page(page: &str, folder: &Folder) {
 
 #[test]
 fn the_examples_on_the_shipped_problems_work() {
+    needs!("parallel");
     let folder = Folder::puzzles(&[""]);
     for page in ["README.md", "docs/puzzles.md", "docs/commands.md", "docs/ci.md"] {
-        run_page(page, &folder);
+        run_page(page, folder.remove("cases").copy("cases"));
     }
 }
 
