@@ -1,6 +1,6 @@
 //! The workers of one command, and the one way in which work is spread over them.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -91,7 +91,8 @@ pub struct Pool {
 
 /// Results that have come in ahead of their turn.
 struct Collector<R, C> {
-    waiting: BTreeMap<usize, R>,
+    /// From the one numbered `next` on.
+    waiting: VecDeque<Option<R>>,
     next: usize,
     collect: Option<C>,
 }
@@ -121,7 +122,7 @@ impl Pool {
         let needed = items.size_hint().1.unwrap_or(usize::MAX);
         let queue = Mutex::new(Some(items.enumerate()));
         let collector =
-            Mutex::new(Collector { waiting: BTreeMap::new(), next: 0, collect: Some(collect) });
+            Mutex::new(Collector { waiting: VecDeque::new(), next: 0, collect: Some(collect) });
         let take = || lock(&queue).as_mut().filter(|_| !self.cancel.is_requested())?.next();
         let serve = |worker: &mut Worker| {
             while let Some((index, item)) = take() {
@@ -145,11 +146,14 @@ impl Pool {
 
 impl<R, C: FnMut(R) -> ControlFlow<()>> Collector<R, C> {
     fn add(&mut self, index: usize, result: R) -> ControlFlow<()> {
-        self.waiting.insert(index, result);
+        let place = index - self.next;
+        self.waiting.resize_with(self.waiting.len().max(place + 1), || None);
+        self.waiting[place] = Some(result);
         while let Some(collect) = &mut self.collect {
-            let Some(result) = self.waiting.remove(&self.next) else {
+            let Some(result) = self.waiting.front_mut().and_then(Option::take) else {
                 return ControlFlow::Continue(());
             };
+            self.waiting.pop_front();
             self.next += 1;
             if collect(result).is_break() {
                 self.collect = None;

@@ -57,10 +57,12 @@ const LANGUAGES: [(&str, &str, &str, &str); 5] = [
 
 struct Bench(TempDir);
 
+type Measurement = fn(&Bench);
+
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let all: [(&str, fn(&Bench)); 6] = [
+    let all: [(&str, Measurement); 6] = [
         ("tiny", Bench::tiny_cases),
         ("prove", Bench::prove),
         ("output", Bench::large_output),

@@ -1,9 +1,10 @@
 //! Says where an output first went wrong, with a short diff around that place.
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
+use similar::algorithms::{Capture, Replace, lcs};
 
 use super::Ruling;
 use super::compare::number;
@@ -145,10 +146,19 @@ fn diff(answer: &Window, output: &Window) -> String {
         "diff (- expected from line {}, + got from line {}):\n",
         answer.first_line, output.first_line
     );
-    for change in TextDiff::configure()
-        .timeout(Duration::from_millis(100))
-        .diff_slices(&expected, &got)
-        .iter_all_changes()
+    // The plainest algorithm suits a few lines, and the others would add much to the build.
+    let mut steps = Replace::new(Capture::new());
+    let deadline = Some(Instant::now() + Duration::from_millis(100));
+    let Ok(()) = lcs::diff_deadline_raw(
+        &mut steps,
+        &expected,
+        0..expected.len(),
+        &got,
+        0..got.len(),
+        deadline,
+    );
+    for change in
+        steps.into_inner().ops().iter().flat_map(|step| step.iter_changes(&expected, &got))
     {
         let sign = match change.tag() {
             ChangeTag::Equal => ' ',

@@ -10,7 +10,7 @@ const CAPACITY: usize = 1 << 18;
 
 #[inline]
 pub fn is_space(byte: u8) -> bool {
-    byte == b' ' || (b'\t'..=b'\r').contains(&byte)
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 /// White space within a line.
