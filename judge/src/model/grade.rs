@@ -96,24 +96,27 @@ impl SolutionReport {
         self.ok = self.verdict != Verdict::Skip && !standing.surprised;
         if let Some(rule) = standing.unmet.first().filter(|_| self.ok && saw_all_cases) {
             self.ok = false;
-            self.message = shortfall(rule, self.verdict);
+            self.message =
+                shortfall(rule, self.cases().iter().find(|case| case.verdict.is_failure()));
         }
     }
 }
 
-fn shortfall(rule: &Rule, verdict: Verdict) -> String {
+fn shortfall(rule: &Rule, first_failure: Option<&CaseReport>) -> String {
     let among = rule.cases.as_ref().map_or(String::new(), |glob| format!(" of `{glob}`"));
     let required: Vec<String> = rule.required.iter().map(Verdict::to_string).collect();
     let required = required.join(" or ");
-    match &rule.message {
-        Some(text) if required.is_empty() => {
+    match (&rule.message, first_failure) {
+        (Some(text), _) if required.is_empty() => {
             format!("the validator never said `{text}` about a case{among}")
         }
         _ if rule.required == [Verdict::Ce] => "it compiles, though it should not".into(),
-        _ if verdict == Verdict::Ac => {
+        (_, None) => {
             format!("it should get {required} but passes every case{among}: the cases are too weak")
         }
-        _ => format!("it should get {required}, but no case{among} does that"),
+        (_, Some(CaseReport { case, verdict, message, .. })) => format!(
+            "it should get {required}, but no case{among} does that; it got {verdict} on {case}: {message}"
+        ),
     }
 }
 

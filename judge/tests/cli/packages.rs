@@ -78,6 +78,13 @@ fn each_version_has_its_own_rules_for_a_folder() {
 }
 
 #[test]
+fn a_required_verdict_that_never_comes_is_explained_by_the_one_that_did() {
+    let folder = package("", &[("secret/1", "1", "1")]);
+    submit(&folder, &[("time_limit_exceeded/quick.sh", "echo 2")]);
+    folder.judge("pack").exits(1).says("should get TLE").says("it got WA on secret/1: line 1");
+}
+
+#[test]
 fn submissions_yaml_narrows_and_overrides_the_rules() {
     let folder = package(CURRENT, &[("secret/easy-1", "1", "1"), ("secret/hard-1", "2", "2")]);
     submit(&folder, &[("rejected/a.sh", "echo 1"), ("accepted/odd.txt", "cat")]);
