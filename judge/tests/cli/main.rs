@@ -17,6 +17,7 @@ mod prove;
 mod puzzles;
 mod reports;
 mod shards;
+mod stored;
 mod stress;
 mod support;
 mod workflow;
