@@ -92,7 +92,7 @@ function explain(problem, solution, column) {
   const title = `${VERDICTS[code.toUpperCase()]} on ${problem.cases[column]}`;
   aside.replaceChildren(
     element("h2", {}, kindOf(code) === "known" ? `${title}, as expected` : title),
-    element("p", { class: "faint" }, `${solution.name}: ${figures}`),
+    element("p", { class: "faint" }, solution.name, element("br", {}), figures),
     element("p", {}, message));
   if (!detail) {
     const lacks = "To keep the page small, this run's input and output are left out. Judge it again with --case.";
