@@ -9,12 +9,16 @@ use crate::support::*;
 
 fn send(address: &str, headers: &str, body: &str) -> String {
     let mut connection = TcpStream::connect(address).unwrap();
-    write!(
-        connection,
-        "POST / HTTP/1.1\r\n{headers}Host: localhost\r\nContent-Length: {}\r\n\r\n{body}",
-        body.len()
-    )
-    .unwrap();
+    let length = body.len();
+    let request = format!(
+        "POST / HTTP/1.1\r\n{headers}Host: localhost\r\nContent-Length: {length}\r\n\r\n{body}"
+    );
+    // A body that names its own type may come in a later packet than the head.
+    let (head, rest) = request.split_at(request.find("\r\n\r\njson").map_or(0, |end| end + 4));
+    for part in [head, rest] {
+        connection.write_all(part.as_bytes()).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
     let mut answer = String::new();
     connection.read_to_string(&mut answer).unwrap();
     answer[9..12].into()

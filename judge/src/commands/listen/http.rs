@@ -23,7 +23,7 @@ fn broken(error: impl std::fmt::Display) -> Refusal {
     (400, format!("the request is broken: {error}"))
 }
 
-/// Returns the body.
+/// Returns the JSON of the body.
 pub fn read_post(connection: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
     connection.set_read_timeout(Some(PATIENCE)).map_err(broken)?;
     let mut received: Vec<u8> = Vec::new();
@@ -39,36 +39,37 @@ pub fn read_post(connection: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
             }
             continue;
         };
-        let length = body_length(&request, received[head..].starts_with(b"json\n"))?;
-        if request.headers.iter().any(|header| header.name.eq_ignore_ascii_case("expect")) {
+        let length = body_length(&request)?;
+        if header(&request, "expect").is_some() {
             connection.write_all(b"HTTP/1.1 100 Continue\r\n\r\n").map_err(broken)?;
         }
         let mut body: Vec<u8> = Vec::new();
         received[head..].chain(connection).take(length).read_to_end(&mut body).map_err(broken)?;
-        return if body.len() as u64 == length {
-            Ok(body)
-        } else {
-            Err(broken("its body is cut short"))
+        let kind = header(&request, "content-type").unwrap_or_default();
+        // For one of its ports, the extension names the type in the body.
+        return match body.strip_prefix(b"json\n") {
+            _ if body.len() as u64 != length => Err(broken("its body is cut short")),
+            Some(json) => Ok(json.into()),
+            None if kind.starts_with("application/json") => Ok(body),
+            None => refuse(415, "it is not application/json"),
         };
     }
 }
 
-fn body_length(
-    request: &httparse::Request<'_, '_>,
-    is_announced_as_json: bool,
-) -> Result<u64, Refusal> {
-    let header = |name: &str| {
-        let found = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
-        found.map(|header| String::from_utf8_lossy(header.value).trim().to_ascii_lowercase())
-    };
+fn header(request: &httparse::Request<'_, '_>, name: &str) -> Option<String> {
+    let found = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
+    found.map(|header| String::from_utf8_lossy(header.value).trim().to_ascii_lowercase())
+}
+
+fn body_length(request: &httparse::Request<'_, '_>) -> Result<u64, Refusal> {
+    let header = |name: &str| header(request, name);
     // Browsers name the page behind every post. A page can also point its own host name at 127.0.0.1.
     let is_from_page = header("origin")
         .is_some_and(|origin| !EXTENSION_SCHEMES.iter().any(|scheme| origin.starts_with(scheme)));
     let is_foreign = |host: String| {
         !["localhost", "127.0.0.1"].contains(&host.split(':').next().unwrap_or_default())
     };
-    let is_json = is_announced_as_json
-        || header("content-type").is_some_and(|kind| kind.starts_with("application/json"));
+
     match header("content-length").and_then(|length| length.parse::<u64>().ok()) {
         _ if is_from_page || header("host").is_some_and(is_foreign) => {
             refuse(403, "it comes from a web page")
@@ -78,7 +79,6 @@ fn body_length(
         Some(length) if length > MAX_BODY.0 => {
             refuse(413, &format!("it is larger than {MAX_BODY}"))
         }
-        Some(_) if !is_json => refuse(415, "it is not application/json"),
         Some(length) => Ok(length),
     }
 }

@@ -86,8 +86,7 @@ pub fn listen(context: &Context, port: u16, language: Option<&str>) -> Result<u8
 
 fn serve(mut connection: TcpStream, desk: &Mutex<Desk>) {
     let post = http::read_post(&mut connection).and_then(|body| {
-        let body = body.strip_prefix(b"json\n").unwrap_or(&body);
-        serde_json::from_slice::<Post>(body)
+        serde_json::from_slice::<Post>(&body)
             .map_err(|error| (400, format!("the body is not a problem: {error}")))
     });
     let desk = lock(desk);
