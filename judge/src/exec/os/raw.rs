@@ -110,17 +110,6 @@ impl Spawner {
         // SAFETY: with one thread, the child's copy of this process is in a consistent state.
         let pid = checked(unsafe { libc::fork() })?;
         if pid == 0 {
-            // `ps` shows whole seconds on some systems; this timer survives `exec` and is exact.
-            let time = spawn.limits.time + Duration::from_millis(20);
-            let timer = libc::itimerval {
-                it_interval: libc::timeval { tv_sec: 0, tv_usec: 0 },
-                it_value: libc::timeval {
-                    tv_sec: time.as_secs() as _,
-                    tv_usec: time.subsec_micros() as _,
-                },
-            };
-            // SAFETY: `timer` is valid, and the old value is not asked for.
-            unsafe { libc::setitimer(libc::ITIMER_PROF, &timer, ptr::null_mut()) };
             let errno = plan.exec().raw_os_error().unwrap_or(libc::EINVAL);
             let _ = rustix::io::write(&report, &errno.to_ne_bytes());
             // SAFETY: ends the copy without running the parent's destructors.
