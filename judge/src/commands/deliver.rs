@@ -9,6 +9,7 @@ use super::console::Stream;
 use super::{Context, failed, save};
 use crate::cli::ReportArgs;
 use crate::model::{At, Fault, Report, Result};
+use crate::project::{CONFIG_FILE, Project};
 use crate::report::{github, html, junit};
 
 type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
@@ -28,11 +29,28 @@ impl ReportArgs {
     /// Better to hear of this before a long run than after it.
     pub fn check(&self) -> Result<()> {
         let paths: Vec<&Path> = self.requested().map(|(path, _)| path).collect();
+        if let Some(path) = paths.iter().find(|path| is_users_work(path)) {
+            return Err(Fault::at(
+                path,
+                "a report would replace this file; --json, --junit and --html each take a file of their own",
+            ));
+        }
         match (1..paths.len()).find(|&index| paths[..index].contains(&paths[index])) {
             Some(index) => Err(Fault::at(paths[index], "two reports cannot go to the same place")),
             None => Ok(()),
         }
     }
+}
+
+/// `--json` is easily taken for a switch, and the solution after it for a target.
+fn is_users_work(path: &Path) -> bool {
+    let has_ending = |ending: &&str| path.extension().is_some_and(|own| own == *ending);
+    let is_case = ["in", "out", "ans"].iter().any(has_ending) && path.with_extension("in").exists();
+    let is_source = || {
+        let languages = Project::open().map(|project| project.languages).unwrap_or_default();
+        languages.of(path).is_some()
+    };
+    path.is_file() && (is_case || path.ends_with(CONFIG_FILE) || is_source())
 }
 
 /// Returns the exit code. Reports are written for a run that could not start, too.
@@ -45,7 +63,7 @@ pub fn deliver(context: &Context, reports: &ReportArgs, result: Result<Report>) 
     report.interrupted |= interrupted;
     report.tidy_faults();
     report.grade();
-    for (path, format) in reports.requested().filter(|_| reports.check().is_ok()) {
+    for (path, format) in reports.requested() {
         let written = match path == Path::new("-") {
             true => to_standard_output(|out| format(&report, out)),
             false => save::replace(path, |out| format(&report, out)),

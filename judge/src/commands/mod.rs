@@ -80,6 +80,7 @@ fn execute(command: Command, context: &Context) -> Result<u8> {
         Command::Prove { search, shard } => search::prove(context, &search, shard),
         Command::Stress { search, budget } => search::stress(context, &search, &budget),
         Command::Merge { shards, reports } => {
+            reports.check()?;
             let merged = crate::report::merge::merge(&shards)
                 .map(|report| Report { root: root(), ..report });
             Ok(deliver::deliver(context, &reports, merged))

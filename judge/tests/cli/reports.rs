@@ -174,3 +174,18 @@ fn colour_verbosity_and_a_closed_pipe() {
             .omits("panic");
     }
 }
+
+#[test]
+fn a_report_never_replaces_a_source_a_case_or_the_settings() {
+    let folder = Folder::problem("", &[("1", "1")]);
+    folder.script("solutions/p/a", "cat").write("mine.cpp", "int main() {}");
+    for file in ["mine.cpp", "cases/p/1.in", "cases/p/1.out", "judge.toml"] {
+        let before = folder.read(file);
+        for command in ["--json", "stress p --html", "merge part.json --junit"] {
+            folder.judge(&format!("{command} {file}")).exits(2).says("would replace this file");
+        }
+        assert_eq!(folder.read(file), before);
+    }
+    folder.write("old.out", "stale").judge("--json old.out").exits(0);
+    assert!(folder.read("old.out").contains("schema"));
+}
