@@ -117,7 +117,9 @@ pub fn crash_line(stderr: &[u8]) -> Option<String> {
     }) {
         with_next(at)
     } else if let Some(at) = last(&|line| {
-        starts.iter().any(|start| line.starts_with(start)) || line.ends_with("overflowed its stack")
+        starts.iter().any(|start| line.starts_with(start))
+            || line.ends_with("overflowed its stack")
+            || is_shell_syntax_error(line)
     }) {
         lines[at].trim_start_matches("SUMMARY: ").into()
     } else if last(&|line| {
@@ -133,8 +135,26 @@ pub fn crash_line(stderr: &[u8]) -> Option<String> {
             last(&|line| line.split([':', ' ']).next().is_some_and(|word| word.ends_with("Error")));
         at.map_or("an uncaught exception", |at| lines[at]).to_string()
     };
-    let short: String = line.chars().take(240).collect();
-    Some(if short.len() < line.len() { short + "…" } else { line })
+    Some(without_middle(line))
+}
+
+/// As in `check.sh: 2: Syntax error` and `check.sh: line 2: syntax error`.
+fn is_shell_syntax_error(line: &str) -> bool {
+    let parts: Vec<&str> = line.splitn(3, ": ").collect();
+    matches!(parts[..], [script, place, cause]
+        if !script.contains(' ')
+            && place.trim_start_matches("line ").parse::<u32>().is_ok()
+            && cause.to_lowercase().starts_with("syntax error"))
+}
+
+/// C++ puts a long signature between the place of a failed assertion and its text.
+fn without_middle(line: String) -> String {
+    const KEPT: usize = 120;
+    let letters: Vec<char> = line.chars().collect();
+    match letters.len().checked_sub(KEPT).filter(|&tail| tail > KEPT) {
+        Some(tail) => letters[..KEPT].iter().chain(&['…']).chain(&letters[tail..]).collect(),
+        None => line,
+    }
 }
 
 /// The innermost `file:line` of `source` in a stack trace.

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionbio, ioctl_fionread, retry_on_intr};
 
+use super::ending::crash_line;
 use super::{Files, Official, Ruling, failure};
 use crate::exec::{Exit, Observed, Partner, Profile, Running, Stop, Worker, thread_id};
 use crate::model::Verdict;
@@ -20,6 +21,8 @@ use crate::text::lossy;
 
 /// An interactor that has just answered a crashed solution may be on its way to rejecting it.
 const GRACE: Duration = Duration::from_millis(300);
+/// What Python and Java throw at a program that reads past the end of its input.
+const END_OF_INPUT: [&str; 2] = ["EOFError", "NoSuchElementException"];
 const SOLUTION: usize = 0;
 const INTERACTOR: usize = 1;
 
@@ -106,6 +109,8 @@ pub fn interact(
     }
     let replies = &relay.lanes[INTERACTOR];
     let left_unread = replies.dropped > 0 || ioctl_fionread(&replies.listeners_end)? > 0;
+    let wanted_more = crash_line(&judged.stderr)
+        .is_some_and(|line| END_OF_INPUT.iter().any(|sign| line.contains(sign)));
     let mut ruling = match (failure(&observed, &profile.limits, source), decide(&judged)) {
         (_, decision)
             if relay.interactor_was_first
@@ -115,8 +120,11 @@ pub fn interact(
             decision
         }
         (Some(failure), _) => failure,
-        (None, decision) if decision.verdict == Verdict::Je && left_unread => {
-            Ruling::new(Verdict::Wa, "it ended before the interaction was over")
+        (None, decision) if decision.verdict == Verdict::Je && (left_unread || wanted_more) => {
+            Ruling {
+                evidence: decision.evidence,
+                ..Ruling::new(Verdict::Wa, "it ended before the interaction was over")
+            }
         }
         (None, decision) => decision,
     };

@@ -109,7 +109,7 @@ impl Official {
         };
         let verdict = match (self.protocol, code) {
             (Protocol::Testlib, Some(0)) | (Protocol::Icpc, Some(42)) => Verdict::Ac,
-            // An uncaught exception ends Python, Java, Node and Go with these codes too.
+            // A crash ends Python, Java, Node, Go and the shell with these codes too.
             (Protocol::Testlib, Some(1 | 2))
                 if crash_line(&observed.stderr).is_some() && !said.starts_with(b"wrong ") =>
             {

@@ -138,3 +138,25 @@ fn a_slow_interactor_is_not_the_solutions_fault_and_its_notes_are_checked() {
         &[("AC", ""), ("WA", "expected `6`, got `5`")],
     );
 }
+
+#[test]
+fn an_interactor_that_reads_past_the_solutions_end_means_wa() {
+    needs!("python3");
+    let folder = Folder::problem("interactor = { program = 'ask.py' }", &[("", "")]);
+    folder.write("ask.py", "input()\nprint('again', flush=True)\ninput()");
+    folder.script("solutions/p/quits", "echo 1; read reply").script("solutions/p/mute", "");
+    let report = folder.report("", 1);
+    for name in ["quits", "mute"] {
+        assert_cases(solution(&report, name), &[("WA", "ended before the interaction was over")]);
+    }
+    folder.write("ask.py", "input()\nprint(1 / 0)").judge("solutions/p/quits").exits(2).says("JE");
+}
+
+#[test]
+fn a_shell_checker_that_does_not_parse_is_je() {
+    let folder = Folder::problem("", &[("", "")]);
+    folder.script("solutions/p/a", "").script("check", "if then fi");
+    folder.judge("--checker check").exits(2).says("JE").omits("WA");
+    folder.script("check", "echo 'output: syntax error' >&2; exit 2");
+    folder.judge("--checker check").exits(1).says("WA");
+}
