@@ -82,6 +82,10 @@ impl Compilation<'_> {
         if language.name == "rust" {
             files.truncate(1);
         }
+        if language.name == "go" && is_in_place && is_ignored_by_go(&self.source.path) {
+            files = vec![self.folder.join("main.go")];
+            fs::copy(&self.source.path, &files[0]).at(self.folder)?;
+        }
         if !language.compile.is_empty() {
             let at_once = if language.is_interpreted() { 1 } else { files.len().max(1) };
             match files
@@ -254,6 +258,11 @@ impl Compilation<'_> {
         let paths = needs.split_whitespace().map(|word| self.folder.join(word.replace('\0', " ")));
         self.inputs.extend(paths.filter(|path| !path.starts_with(self.folder)));
     }
+}
+
+fn is_ignored_by_go(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(['_', '.']) || name.ends_with("_test.go")
 }
 
 /// Warnings may come first and crowd the errors out.

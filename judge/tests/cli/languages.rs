@@ -162,3 +162,14 @@ fn a_script_that_only_runs_solutions_is_never_asked_for_its_version() {
     folder.script("tools/show", &script).write("solutions/p/a.text", "1").judge("").exits(0);
     assert!(!asked.exists());
 }
+
+#[test]
+fn a_go_file_may_have_a_name_that_go_itself_ignores() {
+    needs!("go");
+    let folder = Folder::problem("", &[("", "1")]);
+    for name in ["_a.go", "a_test.go"] {
+        let source = "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(\"1\") }";
+        folder.write(&format!("solutions/p/{name}"), source);
+    }
+    folder.judge("").exits(0).says("2 solutions");
+}
