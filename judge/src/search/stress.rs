@@ -145,6 +145,7 @@ pub fn stress(
     let started = Instant::now();
 
     let (mut runs, mut misses, mut largest) = (0, 0, 0);
+    let mut has_had_text = false;
     let mut fault: Option<Fault> = None;
     crew.progress.begin(&format!("stressing with seed {}", budget.seed), budget.runs);
     crew.pool.run(
@@ -183,6 +184,7 @@ pub fn stress(
                 return ControlFlow::Break(());
             };
             misses += 1;
+            has_had_text |= !text.trim_ascii().is_empty();
             match tried.filter(|_| size <= cap.load(Relaxed)) {
                 Some(Tried::RuledOut(cause)) if misses >= MAX_MISSES => {
                     fault = Some(Fault::new(format!(
@@ -208,6 +210,13 @@ pub fn stress(
     let fault = fault.or_else(|| {
         (runs == 0 && !field.is_over())
             .then(|| Fault::new("every input was ruled out, so nothing was tested"))
+    });
+    let fault = fault.or_else(|| {
+        let generator = jury.generator.as_ref().filter(|_| !has_had_text)?;
+        Some(Fault::at(
+            &generator.program.source.path,
+            "the generator printed nothing; it must print the input on standard output",
+        ))
     });
     report.errors.extend(fault.filter(|_| !crew.cancel.is_requested()));
 

@@ -172,3 +172,13 @@ fn ctrl_c_while_shrinking_gives_the_best_so_far() {
     assert_eq!(judge.signal(Signal::INT), Some(130));
     assert!(judge.until("INTERRUPTED").contains("shrinking was cut short"));
 }
+
+#[test]
+fn a_generator_that_prints_nothing_is_no_pass() {
+    let folder = Folder::new();
+    folder.script("a", "cat").script("gen", "echo 1 >input.txt");
+    folder
+        .judge("stress a --reference a --generator gen --runs 3")
+        .exits(2)
+        .says("printed nothing");
+}
