@@ -13,7 +13,7 @@ pub enum Token<'a> {
     End,
 }
 
-/// Each token with its offset. A newline inside parentheses is white space.
+/// Each token with its offset. A line ends at `;`, or at a newline outside parentheses.
 pub fn tokens(text: &str) -> Result<Vec<(usize, Token<'_>)>, ShapeError> {
     let mut tokens: Vec<(usize, Token<'_>)> = Vec::new();
     let mut open_parentheses = 0;
@@ -23,6 +23,8 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token<'_>)>, ShapeError> {
         let run = |part: fn(char) -> bool| &rest[..rest.find(|c| !part(c)).unwrap_or(rest.len())];
         let (length, token) = match first {
             '\n' if open_parentheses == 0 => (1, Some(Token::Newline)),
+            ';' => (1, Some(Token::Newline)),
+            '^' => return error(at, "there are no powers; write 10^9 as 1e9"),
             '#' => (run(|c| c != '\n').len(), None),
             _ if first.is_whitespace() => (first.len_utf8(), None),
             '0'..='9' => {

@@ -77,3 +77,11 @@ fn flags_alone_are_enough() {
         .exits(2)
         .says("column 8: unknown name `x`");
 }
+
+#[test]
+fn a_semicolon_ends_a_line_of_a_shape() {
+    let folder = Folder::new();
+    folder.script("a", "head -n 1").script("b", "cat");
+    let report = folder.report("prove a --reference b --input 'n = int(2, 2); ints(n, 0, 1)'", 1);
+    assert_eq!(report["solutions"][0]["counterexample"]["input"], "2\n0 0\n");
+}
