@@ -1,18 +1,22 @@
 //! `judge run`
 
+use clap::CommandFactory;
+
 use super::Context;
 use super::deliver::deliver;
 use super::flags::{set_commands, word, words_of};
-use crate::cli::RunArgs;
+use crate::cli::{Cli, RunArgs};
 use crate::model::{Fault, Report, Result};
-use crate::project::{Plan, Selection};
+use crate::project::{Plan, Project, Selection};
 use crate::report::merge;
 use crate::run::{Baseline, Options, grade};
 use crate::schedule::Crew;
 
 pub fn run(context: &Context, arguments: &RunArgs) -> Result<u8> {
     arguments.reports.check()?;
-    let result = arguments.selection().plan().and_then(|mut plan| {
+    let plan =
+        arguments.selection().plan().map_err(|fault| arguments.misspelt_command().unwrap_or(fault));
+    let result = plan.and_then(|mut plan| {
         let mut crew =
             Crew::new(arguments.judging.setup(context), &context.cancel, &mut plan.report)?;
         arguments.grade(context, &mut crew, plan)
@@ -47,6 +51,27 @@ impl RunArgs {
         let flags: Vec<String> = words_of(places).chain(self.judging.words()).collect();
         set_commands(context, &mut report, &["run".into()], &flags);
         Ok(report)
+    }
+
+    /// A word that names no command is taken for a target.
+    fn misspelt_command(&self) -> Option<Fault> {
+        let is_problem = |word: &str| {
+            Project::open().map_or(true, |project| {
+                project.ids.iter().any(|id| strsim::levenshtein(id, word) <= 1)
+            })
+        };
+        let word = self
+            .targets
+            .first()
+            .filter(|target| !target.exists())?
+            .to_str()
+            .filter(|word| !is_problem(word))?;
+        let definition = Cli::command();
+        let mut names = definition.get_subcommands().map(clap::Command::get_name);
+        let meant = names.find(|name| strsim::damerau_levenshtein(name, word) == 1)?;
+        Some(Fault::new(format!(
+            "`{word}` is no command, problem or file; did you mean `{meant}`?"
+        )))
     }
 
     fn read_baseline(&self) -> Result<Option<Baseline>> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Context, save};
 use crate::model::{At, Fault, Report, Result};
 use crate::project::{CONFIG_FILE, Config, Project, relative};
-use crate::text::{Data, Encoding, read_text, suggestion};
+use crate::text::{Data, Encoding, read_text, shell_word, suggestion};
 
 const TEMPLATES: [(&str, &str); 7] = [
     ("rust", include_str!("templates/rust.txt")),
@@ -52,8 +52,9 @@ pub fn new(context: &Context, id: &str, language: Option<&str>) -> Result<u8> {
     let solution =
         create_problem(&project, id, settings, &template(&project, language)?, Vec::new())?;
     context.console.print(&format!(
-        "created {}; put cases in cases/{id}/, or use `judge add {id}`\n",
-        relative(&solution, &project.root)
+        "created {}; put cases in cases/{id}/, or use `judge add {}`\n",
+        relative(&solution, &project.root),
+        shell_word(id)
     ));
     Ok(0)
 }

@@ -157,9 +157,10 @@ impl Languages {
         match path.metadata() {
             Err(error) => Err(Fault::at(path, error)),
             Ok(file) if !file.is_file() => Err(Fault::at(path, "this is not a file")),
-            Ok(_) if language.is_none() && !is_executable(path) => {
-                Err(Fault::at(path, "this file is neither in a known language nor executable"))
-            }
+            Ok(_) if language.is_none() && !is_executable(path) => Err(Fault::at(
+                path,
+                "this file is neither in a known language nor executable; `[languages.NAME]` in judge.toml adds a language",
+            )),
             Ok(_) => Ok(Source { path: path.into(), language, bundle: None }),
         }
     }

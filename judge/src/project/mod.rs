@@ -14,7 +14,7 @@ mod settings;
 
 pub use cases::is_ignored;
 pub use config::{CONFIG_FILE, Config, parse_tolerance};
-pub use imports::local_imports;
+pub use imports::{local_imports, source_text};
 pub use language::{Language, Languages};
 pub use layout::Project;
 pub use paths::{absolute, relative};

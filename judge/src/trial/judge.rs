@@ -8,7 +8,7 @@ use super::{Contestant, Judgement, Jury, Trial};
 use crate::check::{Files, Official, Ruling, compare, failure, interact};
 use crate::exec::{Exit, Observed, Stdin, Worker, is_disk_full};
 use crate::model::{Detail, Fault, Result, Usage, Verdict};
-use crate::project::{CaseOptions, Checker, Protocol, Spacing};
+use crate::project::{CaseOptions, Checker, Protocol, Spacing, source_text};
 use crate::text::{Data, Scanner, excerpt, last_lines};
 
 pub const SHOWN_LINES: usize = 12;
@@ -171,13 +171,14 @@ impl Jury {
             // A limit or a crash outranks a wrong answer, so the run goes on to its end.
             io::copy(&mut output, &mut io::sink()).map(|_| checked)
         })?;
-        let ruling = match (
-            failure(&observed, &contestant.profile.limits, &contestant.program.source.path),
-            checked,
-        ) {
+        let source = &contestant.program.source.path;
+        let mut ruling = match (failure(&observed, &contestant.profile.limits, source), checked) {
             (Some(ruling), _) | (None, Ok(ruling)) => ruling,
             (None, Err(stored)) => self.check_stored(worker, input, trial, &stored)?,
         };
+        if sample.size == 0 && !ruling.is_accepted() && source_text(source).contains("freopen") {
+            ruling.message += "; if `freopen` is in effect, put it under `#ifndef ONLINE_JUDGE`";
+        }
         Ok(Pass { observed, ruling, output: sample })
     }
 

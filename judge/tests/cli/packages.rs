@@ -251,3 +251,12 @@ fn what_cannot_be_judged_is_refused_and_other_packages_still_are() {
         assert_eq!(report["solutions"][0]["solution"], "pack/submissions/accepted/a.sh");
     }
 }
+
+#[test]
+fn a_misspelt_key_is_warned_of_and_a_foreign_one_is_not() {
+    let metadata = "validator_flag: case_sensitive\nuuid: x\nlimits:\n  timelimit: 3\n  code: 1";
+    let folder = package(metadata, &[("secret/1", "1", "1")]);
+    submit(&folder, &[("accepted/a.sh", "cat")]);
+    let outcome = folder.judge("pack").exits(0).says("`validator_flags`?").says("`time_limit`?");
+    assert_eq!(outcome.text.matches("unknown key").count(), 2);
+}

@@ -86,3 +86,12 @@ fn help_has_examples_and_shells_get_completions() {
         folder.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
     }
 }
+
+#[test]
+fn usual_slips_get_a_hint() {
+    needs!("gcc");
+    let folder = Folder::problem("", &[("", "1")]);
+    folder.judge("strss p").exits(2).says("did you mean `stress`?");
+    folder.c("solutions/p/a.c", "", "freopen(\"output.txt\", \"w\", stdout); puts(\"1\")");
+    folder.judge("").exits(1).says("#ifndef ONLINE_JUDGE");
+}

@@ -17,6 +17,12 @@ use super::{Checker, Helper, Languages, PackageRules, Problem, Protocol, Solutio
 use crate::model::{Fault, Limits, Report, Result, Size};
 use crate::text::read_text;
 
+/// The keys of `problem.yaml` that bear on verdicts.
+const KEYS: &str =
+    "problem_format_version type validation validator_flags limits constants allow_file_writing";
+const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution memory output \
+    compilation_time validation_time validation_memory validation_passes";
+
 pub struct Package {
     folder: PathBuf,
     metadata: Document,
@@ -115,6 +121,9 @@ impl Package {
         }
 
         let limits = top.get("limits");
+        report
+            .warnings
+            .extend([top.misspelt_keys(KEYS)?, limits.misspelt_keys(LIMIT_KEYS)?].concat());
         let size = |key: &str, default: f64| {
             Ok::<Size, Fault>(Size(
                 (limits.get(key).positive()?.unwrap_or(default) * 1_048_576.0) as u64,

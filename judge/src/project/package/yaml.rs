@@ -66,6 +66,22 @@ impl<'a> Node<'a> {
         Err(self.document.fault(format!("{} should be {what}", self.key)))
     }
 
+    /// Keys that only other tools read are usual, so only a near miss of a `known` one is named.
+    pub fn misspelt_keys(&self, known: &str) -> Result<Vec<Fault>> {
+        let warning = |(key, _): (String, Node<'_>)| {
+            let distance = |known: &&str| strsim::levenshtein(&key, known);
+            let meant = known
+                .split(' ')
+                .min_by_key(distance)
+                .filter(|known| (1..=2).contains(&distance(known)) && key.len() > 4)?;
+            Some(
+                self.document
+                    .fault(format!("unknown key `{key}` is ignored; did you mean `{meant}`?")),
+            )
+        };
+        Ok(self.pairs()?.into_iter().filter_map(warning).collect())
+    }
+
     pub fn text(&self) -> Result<Option<String>> {
         match self.value {
             Yaml::String(text) | Yaml::Real(text) => Ok(Some(text.clone())),
