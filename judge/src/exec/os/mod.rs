@@ -17,7 +17,6 @@ use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
@@ -28,7 +27,9 @@ use crate::model::{Limits, Size};
 
 const PORTABLE_VARIABLE: &str = "JUDGE_PORTABLE";
 
+#[cfg(target_os = "linux")]
 fn is_forced_portable() -> bool {
+    use std::sync::LazyLock;
     static FORCED: LazyLock<bool> =
         LazyLock::new(|| std::env::var_os(PORTABLE_VARIABLE).is_some_and(|value| value == "1"));
     *FORCED

@@ -30,7 +30,8 @@ struct Plan<'a> {
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     limits: [u64; 3],
-    /// Why `exec` was not reached.
+    /// Why `exec` was not reached after `vfork`.
+    #[cfg(target_os = "linux")]
     errno: c_int,
 }
 
@@ -78,6 +79,7 @@ impl Spawner {
             arguments: pointers(spawn.command.iter().copied().flatten()),
             environment: pointers(spawn.environment.iter()),
             limits: std::array::from_fn(|index| wanted[index].min(self.ceilings[index])),
+            #[cfg(target_os = "linux")]
             errno: 0,
         }
     }
