@@ -11,6 +11,7 @@ use crate::cli::ReportArgs;
 use crate::model::{At, Fault, Report, Result};
 use crate::project::{CONFIG_FILE, Project};
 use crate::report::{github, html, junit};
+use crate::text::Data;
 
 type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
@@ -48,9 +49,16 @@ fn is_users_work(path: &Path) -> bool {
     let is_case = ["in", "out", "ans"].iter().any(has_ending) && path.with_extension("in").exists();
     let is_source = || {
         let languages = Project::open().map(|project| project.languages).unwrap_or_default();
-        languages.of(path).is_some()
+        languages.source(path).is_ok()
     };
-    path.is_file() && (is_case || path.ends_with(CONFIG_FILE) || is_source())
+    // On some file systems every file is executable, an earlier report too.
+    let is_report = || {
+        let head = Data::File(path.into()).head(16).unwrap_or_default();
+        ["{\"schema\"", "<?xml", "<!doctype html"]
+            .iter()
+            .any(|start| head.starts_with(start.as_bytes()))
+    };
+    path.is_file() && (is_case || path.ends_with(CONFIG_FILE) || (is_source() && !is_report()))
 }
 
 /// Returns the exit code. Reports are written for a run that could not start, too.

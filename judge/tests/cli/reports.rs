@@ -179,7 +179,7 @@ fn colour_verbosity_and_a_closed_pipe() {
 fn a_report_never_replaces_a_source_a_case_or_the_settings() {
     let folder = Folder::problem("", &[("1", "1")]);
     folder.script("solutions/p/a", "cat").write("mine.cpp", "int main() {}");
-    for file in ["mine.cpp", "cases/p/1.in", "cases/p/1.out", "judge.toml"] {
+    for file in ["mine.cpp", "solutions/p/a", "cases/p/1.in", "cases/p/1.out", "judge.toml"] {
         let before = folder.read(file);
         for command in ["--json", "stress p --html", "merge part.json --junit"] {
             folder.judge(&format!("{command} {file}")).exits(2).says("would replace this file");
@@ -188,4 +188,7 @@ fn a_report_never_replaces_a_source_a_case_or_the_settings() {
     }
     folder.write("old.out", "stale").judge("--json old.out").exits(0);
     assert!(folder.read("old.out").contains("schema"));
+    for flag in ["--junit", "--html", "--json"] {
+        folder.chmod("old.out", 0o755).judge(&format!("{flag} old.out")).exits(0);
+    }
 }
