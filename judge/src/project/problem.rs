@@ -31,6 +31,8 @@ pub struct Problem {
     pub case_folder: PathBuf,
     /// Folders that a solution must not read, besides `case_folder`.
     pub hidden: Vec<PathBuf>,
+    /// For inputs that are not among its cases.
+    pub default_options: Option<Arc<CaseOptions>>,
     pub cases: Vec<Case>,
     pub solutions: Vec<Solution>,
 }
@@ -171,6 +173,7 @@ impl Problem {
             package: None,
             case_folder,
             hidden: Vec::new(),
+            default_options: None,
             cases: Vec::new(),
             solutions: Vec::new(),
         }

@@ -140,7 +140,11 @@ impl<'a> Field<'a> {
         reference: Option<&Contestant>,
         is_chosen: impl Fn(usize) -> bool,
     ) -> Result<Tried> {
-        let mut trial = Trial { input: Data::Bytes(input.into()), answer: None, options: None };
+        let mut trial = Trial {
+            input: Data::Bytes(input.into()),
+            answer: None,
+            options: self.jury.problem.default_options.clone(),
+        };
         if let Some(cause) = self.jury.objection(&trial) {
             return Ok(Tried::RuledOut(Fault::new(cause)));
         }

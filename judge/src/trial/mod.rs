@@ -1,5 +1,6 @@
 //! One solution on one input, to one verdict. Every command judges through here.
 
+mod execute;
 mod judge;
 mod lineup;
 mod prepare;

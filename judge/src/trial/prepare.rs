@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::judge::execute;
+use super::execute::execute;
 use super::{Contestant, Judgement, Jury, Trial};
 use crate::check::failure;
 use crate::exec::Worker;
