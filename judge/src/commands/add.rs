@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, named_problem, root, save};
+use super::save::{self, CaseName};
+use super::{Context, named_problem, root};
 use crate::model::{At, Fault, Result};
 use crate::project::relative;
 use crate::text::Data;
@@ -22,10 +23,10 @@ pub fn add(
             "this problem needs an answer for each case; give --answer FILE, or set a `reference`",
         ));
     }
-    let name = name.map_or_else(
-        || save::free_name(&problem, "case"),
-        |name| name.trim_end_matches(".in").into(),
-    );
+    let name = match name {
+        Some(name) => CaseName::Given(name.trim_end_matches(".in").into()),
+        None => save::free_name(&problem, "case"),
+    };
     let (mut crew, jury) = context.jury(problem)?;
     let input = context.read("-".as_ref(), crew.temp())?;
     if input.size()? == 0 {
@@ -44,7 +45,7 @@ pub fn add(
 }
 
 /// Writes a trial as a case, and returns the path of its input.
-pub fn store(jury: &Jury, name: &str, trial: Trial) -> Result<PathBuf> {
+pub fn store(jury: &Jury, name: &CaseName, trial: Trial) -> Result<PathBuf> {
     let input = trial.input.head(64)?;
     let optimum =
         jury.problem.puzzle().map(|puzzle| Data::Bytes(puzzle.answer(puzzle.board(&input)).into()));

@@ -1,11 +1,14 @@
-//! Where text for people goes. A closed pipe is no fault: the reader has seen enough.
+//! Where text for people goes. A closed pipe is no fault: the reader has seen enough. Any other
+//! failure to write standard output ends the command.
 
 use std::env;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use crate::cli::{Global, When};
-use crate::model::{At, Report, Result};
+use crate::exec::Cancel;
+use crate::model::{At, Fault, Report, Result};
 use crate::report::terminal::Printer;
 use crate::text::printable;
 
@@ -14,6 +17,8 @@ pub struct Console {
     pub flags: Global,
     /// Where the user is, which `-C` does not change.
     pub started_in: PathBuf,
+    cancel: Cancel,
+    output_fault: Arc<OnceLock<Fault>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,8 +28,14 @@ pub enum Stream {
 }
 
 impl Console {
-    pub fn new(flags: Global) -> Console {
-        Console { flags, started_in: env::current_dir().unwrap_or_default() }
+    pub fn new(flags: Global, cancel: Cancel) -> Console {
+        let started_in = env::current_dir().unwrap_or_default();
+        Console { flags, started_in, cancel, output_fault: Arc::default() }
+    }
+
+    /// Fails if something could not be written to standard output.
+    pub fn check_output(&self) -> Result<()> {
+        self.output_fault.get().cloned().map_or(Ok(()), Err)
     }
 
     pub fn enter_directory(&self) -> Result<()> {
@@ -44,8 +55,17 @@ impl Console {
         let has_colour = self.flags.color == When::Always
             || (self.flags.color == When::Auto && is_terminal && !is_refused);
         let mut out = BufWriter::new(out);
-        let _ = write(&mut Printer { out: &mut out, has_colour, is_verbose: self.flags.verbose })
-            .and_then(|()| out.flush());
+        let written =
+            write(&mut Printer { out: &mut out, has_colour, is_verbose: self.flags.verbose })
+                .and_then(|()| out.flush());
+        if let Err(error) = written
+            && stream == Stream::Output
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            self.output_fault.get_or_init(|| Fault::at("standard output", error));
+            // `--watch` and `listen` would go on for ever, unheard.
+            self.cancel.request();
+        }
     }
 
     pub fn print(&self, text: &str) {

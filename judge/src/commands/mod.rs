@@ -9,6 +9,7 @@ mod explain;
 mod flags;
 mod list;
 mod listen;
+mod lock;
 mod run;
 mod save;
 mod scaffold;
@@ -40,13 +41,14 @@ pub struct Context {
 
 /// Returns the exit code.
 pub fn dispatch(cli: Cli) -> u8 {
-    let console = Console::new(cli.global);
-    let context = console
-        .enter_directory()
-        .and_then(|()| Ok(Cancel::on_signals()?))
-        .map(|cancel| Context { console: console.clone(), cancel });
-    let result = context.and_then(|context| {
-        match execute(cli.command.unwrap_or(Command::Run(cli.run)), &context) {
+    let cancel = Cancel::on_signals();
+    let console = Console::new(cli.global, cancel.as_ref().cloned().unwrap_or_default());
+    let command = cli.command.unwrap_or(Command::Run(cli.run));
+    let result = console.enter_directory().and_then(|()| {
+        let context = Context { console: console.clone(), cancel: cancel? };
+        let result = execute(command, &context);
+        console.check_output()?;
+        match result {
             Err(_) if context.cancel.is_requested() => Ok(INTERRUPTED),
             result => result,
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::lock::ProjectLock;
 use crate::model::{At, Fault, Result};
 use crate::project::{Problem, is_ignored};
 use crate::text::Data;
@@ -78,21 +79,42 @@ fn is_taken(problem: &Problem, name: &str) -> bool {
         })
 }
 
+/// What a new case is to be called.
+pub enum CaseName {
+    Given(String),
+    /// `stem-number`, or a later number if another command takes that one first.
+    Numbered {
+        stem: &'static str,
+        number: u64,
+    },
+}
+
 /// The first of `stem-1`, `stem-2` and so on that no case has.
-pub fn free_name(problem: &Problem, stem: &str) -> String {
-    (1_u64..)
-        .map(|number| format!("{stem}-{number}"))
-        .find(|name| !is_taken(problem, name))
-        .unwrap_or_default()
+pub fn free_name(problem: &Problem, stem: &'static str) -> CaseName {
+    CaseName::Numbered { stem, number: free_number(problem, stem, 1) }
+}
+
+fn free_number(problem: &Problem, stem: &str, mut number: u64) -> u64 {
+    while is_taken(problem, &format!("{stem}-{number}")) {
+        number += 1;
+    }
+    number
 }
 
 /// Returns the path of the input.
 pub fn create_case(
     problem: &Problem,
-    name: &str,
+    name: &CaseName,
     input: &Data,
     answer: Option<&Data>,
 ) -> Result<PathBuf> {
+    let _lock = ProjectLock::acquire()?;
+    let name = match name {
+        CaseName::Given(name) => name.clone(),
+        CaseName::Numbered { stem, number } => {
+            format!("{stem}-{}", free_number(problem, stem, *number))
+        }
+    };
     let path = |ending: &str| problem.case_folder.join(format!("{name}.{ending}"));
     let file = format!("{name}.in");
     if name.contains(char::is_control)
@@ -101,7 +123,7 @@ pub fn create_case(
         return Err(Fault::new(format!(
             "{name:?} cannot name a case: it would be hidden, or lie outside the problem's folder"
         )));
-    } else if is_taken(problem, name) {
+    } else if is_taken(problem, &name) {
         return Err(Fault::at(
             path("in"),
             "a case of this name exists already, and is never overwritten",

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::lock::ProjectLock;
 use super::{Context, save};
 use crate::model::{At, Fault, Report, Result};
 use crate::project::{CONFIG_FILE, Config, Project, relative};
@@ -44,6 +45,7 @@ pub fn init(context: &Context) -> Result<u8> {
 }
 
 pub fn new(context: &Context, id: &str, language: Option<&str>) -> Result<u8> {
+    let lock = ProjectLock::acquire()?;
     let project = Project::open()?;
     if !project.exists {
         return Err(Project::missing());
@@ -51,6 +53,7 @@ pub fn new(context: &Context, id: &str, language: Option<&str>) -> Result<u8> {
     let settings = "time_limit = \"2s\"\nmemory_limit = \"256MiB\"\n# input = 'int(1, 100)'\n";
     let solution =
         create_problem(&project, id, settings, &template(&project, language)?, Vec::new())?;
+    drop(lock);
     context.console.print(&format!(
         "created {}; put cases in cases/{id}/, or use `judge add {}`\n",
         relative(&solution, &project.root),
@@ -102,6 +105,8 @@ pub fn template(project: &Project, wanted: Option<&str>) -> Result<Template> {
 }
 
 /// `cases` are the names and texts of files. Returns the path of the solution.
+///
+/// The caller must have held the `ProjectLock` since before it opened `project`.
 pub fn create_problem(
     project: &Project,
     id: &str,

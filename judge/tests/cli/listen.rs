@@ -72,3 +72,21 @@ fn posts_become_problems_and_nothing_else() {
         .says("x-languages-c  ../../x\"\\n[languages.c]\\x1b")
         .says("3 problems, 3 solutions, 3 cases");
 }
+
+#[test]
+fn two_listeners_in_one_project_keep_every_problem() {
+    let folder = Folder::new();
+    let mut listeners = [0, 1].map(|_| folder.start("listen --port 0 --lang py"));
+    let greetings = listeners.each_mut().map(|judge| judge.until("listening"));
+    std::thread::scope(|scope| {
+        for number in 0..12 {
+            let address = greetings[number % 2].split(' ').nth(2).unwrap();
+            let post =
+                json!({ "name": "Same", "url": number.to_string(), "tests": [] }).to_string();
+            scope.spawn(move || {
+                assert_eq!(send(address, "Content-Type: application/json\r\n", &post), "200")
+            });
+        }
+    });
+    assert_eq!(folder.read("judge.toml").matches("[problems.same").count(), 12);
+}

@@ -95,3 +95,53 @@ fn usual_slips_get_a_hint() {
     folder.c("solutions/p/a.c", "", "freopen(\"output.txt\", \"w\", stdout); puts(\"1\")");
     folder.judge("").exits(1).says("#ifndef ONLINE_JUDGE");
 }
+
+#[test]
+fn commands_that_add_at_the_same_time_lose_nothing() {
+    let folder = Folder::problem("reference = 'copy'\ninput = 'int(1, 99)'", &[]);
+    folder.script("copy", "cat").script("solutions/p/zero", "echo 0");
+    folder.shell(
+        "for n in $(seq 12); do
+            judge new q$n --lang py &
+            echo $n | judge add p &
+            judge prove p --save &
+        done; wait",
+    );
+    assert_eq!(folder.read("judge.toml").matches("[problems.q").count(), 12);
+    let mut added: Vec<u32> = Vec::new();
+    for number in 1..=12 {
+        let input = folder.read(&format!("cases/p/case-{number}.in"));
+        assert_eq!(folder.read(&format!("cases/p/case-{number}.out")), input);
+        assert_eq!(folder.read(&format!("cases/p/counterexample-{number}.out")), "1\n");
+        added.push(input.trim().parse().unwrap());
+    }
+    added.sort();
+    assert_eq!(added, Vec::from_iter(1..=12));
+}
+
+#[test]
+fn a_full_standard_output_is_an_error() {
+    needs!("Linux");
+    let folder = Folder::problem("reference = 'solutions/p/a'\ninput = 'int(1, 2)'", &[("1", "1")]);
+    folder.script("solutions/p/a", "cat").script("solutions/p/b", "cat");
+    folder.judge("--shard 1/1 --json part").exits(0);
+    for command in [
+        "",
+        "-q",
+        "--json -",
+        "--watch",
+        "list",
+        "prove p",
+        "stress p --runs 2",
+        "merge part",
+        "check p cases/p/1.in cases/p/1.out",
+        "exec solutions/p/b < cases/p/1.in",
+        "add p < cases/p/1.in",
+        "new q",
+        "listen --port 0",
+        "completions bash",
+    ] {
+        let outcome = folder.shell(&format!("timeout 60 judge {command} > /dev/full"));
+        outcome.exits(2).says("No space left on device");
+    }
+}

@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::console::Console;
+use super::lock::ProjectLock;
 use super::scaffold::{create_problem, template, toml_string};
 use super::{Context, INTERRUPTED, failed};
 use crate::model::{Fault, Result};
@@ -109,6 +110,7 @@ fn serve(mut connection: TcpStream, desk: &Mutex<Desk>) {
 impl Desk {
     /// Returns what became of the post.
     fn file(&self, post: Post) -> Result<String> {
+        let _lock = ProjectLock::acquire()?;
         let project = Project::open()?;
         let [title, url] =
             [&post.name, &post.url].map(|text| text.chars().take(MAX_TEXT).collect::<String>());
