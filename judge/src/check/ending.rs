@@ -7,16 +7,6 @@ use crate::exec::{Exit, MAX_PROCESSES, MAX_THREADS, Observed, Stop, signal_in_wo
 use crate::model::{Limits, Verdict, show_duration};
 use crate::text::{excerpt, lossy};
 
-/// How runtimes say that they were refused memory.
-const OUT_OF_MEMORY: [&str; 7] = [
-    "OutOfMemoryError",
-    "MemoryError",
-    "out of memory",
-    "bad_alloc",
-    "memory allocation of",
-    "allocation failed",
-    "Reached heap limit",
-];
 const STACK_OVERFLOW: [&str; 6] = [
     "overflowed its stack",
     "StackOverflowError",
@@ -81,7 +71,7 @@ fn crash(observed: &Observed, source: &Path) -> (Verdict, String) {
         Exit::Signal(signal) => signal_in_words(signal),
     };
     let Some(mut line) = crash_line(&observed.stderr) else { return (Verdict::Re, how) };
-    if OUT_OF_MEMORY.iter().any(|sign| line.contains(sign)) {
+    if is_out_of_memory(&line, observed.exit) {
         return (Verdict::Mle, format!("it ran out of memory: {line}"));
     }
     if let Some(place) = place_in(&observed.stderr, source).filter(|place| !line.contains(place)) {
@@ -90,6 +80,29 @@ fn crash(observed: &Observed, source: &Path) -> (Verdict, String) {
     let kind =
         if STACK_OVERFLOW.iter().any(|sign| line.contains(sign)) { "stack overflow, " } else { "" };
     (Verdict::Re, format!("{kind}{how}: {line}"))
+}
+
+/// Whether a crash line is a runtime's word that it was refused memory. The same words in a
+/// program's own message do not count.
+fn is_out_of_memory(line: &str, exit: Exit) -> bool {
+    if let Exit::Signal(_) = exit {
+        let is_cpp = line.starts_with("terminate called") && line.contains("of 'std::bad_alloc'");
+        let is_rust = line.starts_with("memory allocation of ");
+        let is_node = line.starts_with("FATAL ERROR: ") && line.contains("out of memory");
+        return is_cpp || is_rust || is_node;
+    }
+    let is_go = line.starts_with("fatal error: ") && line.contains("out of memory");
+    (is_go && exit == Exit::Code(2))
+        || exception_name(line).ends_with("MemoryError")
+        || line.starts_with("RangeError: Array buffer allocation failed")
+}
+
+/// The exception that a crash line of Python, Java or Node names, without its message.
+pub fn exception_name(line: &str) -> &str {
+    let in_java =
+        line.strip_prefix("Exception in thread \"").and_then(|rest| rest.split_once("\" "));
+    let exception = in_java.map_or(line, |(_thread, exception)| exception);
+    exception.split([':', ' ']).next().unwrap_or_default()
 }
 
 /// The line in which a runtime reports a panic, an uncaught exception or a failed check.
@@ -139,7 +152,7 @@ pub fn crash_line(stderr: &[u8]) -> Option<String> {
 }
 
 /// As in `check.sh: 2: Syntax error` and `check.sh: line 2: syntax error`.
-fn is_shell_syntax_error(line: &str) -> bool {
+pub fn is_shell_syntax_error(line: &str) -> bool {
     let parts: Vec<&str> = line.splitn(3, ": ").collect();
     matches!(parts[..], [script, place, cause]
         if !script.contains(' ')

@@ -13,16 +13,22 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionbio, ioctl_fionread, retry_on_intr};
 
-use super::ending::crash_line;
+use super::ending::exception_name;
+use super::official::{Decision, FAIL};
 use super::{Files, Official, Ruling, failure};
 use crate::exec::{Exit, Observed, Partner, Profile, Running, Stop, Worker, thread_id};
 use crate::model::Verdict;
-use crate::text::lossy;
+use crate::text::{Data, lossy};
 
 /// An interactor that has just answered a crashed solution may be on its way to rejecting it.
 const GRACE: Duration = Duration::from_millis(300);
+/// How long an interactor may go on once it can see that its solution has failed. It may yet report
+/// a fault of the jury.
+const TIME_TO_FINISH: Duration = Duration::from_secs(2);
+/// So much of the solution's last output is kept, to know it again when the interactor quotes it.
+const QUOTABLE: usize = 1 << 19;
 /// What Python and Java throw at a program that reads past the end of its input.
-const END_OF_INPUT: [&str; 2] = ["EOFError", "NoSuchElementException"];
+const END_OF_INPUT: [&str; 2] = ["EOFError", "java.util.NoSuchElementException"];
 const SOLUTION: usize = 0;
 const INTERACTOR: usize = 1;
 
@@ -50,10 +56,12 @@ struct Relay<'a> {
     ended: [Option<Observed>; 2],
     /// The solution's own end of its output. While it is open, the interactor sees no end of input.
     held_open: Option<PipeWriter>,
-    /// When to give up on an interactor whose solution has failed.
+    /// Once the solution has failed: when to end the interactor's input, and then when to stop it.
     deadline: Option<Instant>,
     interactor_was_first: bool,
     transcript: Transcript,
+    /// The end of what the solution said while the interactor ran.
+    heard: Vec<u8>,
 }
 
 /// A testlib interactor writes its notes for the checker to `notes`.
@@ -93,48 +101,52 @@ pub fn interact(
         deadline: None,
         interactor_was_first: false,
         transcript,
+        heard: Vec::new(),
     };
-    let decide = |observed: &Observed| interactor.ruling("interactor", observed, &files.feedback);
     let mut buffer = vec![0; 1 << 16];
     let (mut observed, judged) = loop {
-        relay.step(&mut buffer, profile, &|observed| decide(observed).is_accepted())?;
+        relay.step(&mut buffer, profile, interactor)?;
         if let [Some(solution), Some(interactor)] = &relay.ended {
             break (solution.clone(), interactor.clone());
         }
     };
     relay.drain(&mut buffer)?;
-
     if relay.lanes[SOLUTION].carried > profile.limits.output.0 {
         observed.stop = Some(Stop::Output);
     }
-    let replies = &relay.lanes[INTERACTOR];
-    let left_unread = replies.dropped > 0 || ioctl_fionread(&replies.listeners_end)? > 0;
-    let wanted_more = crash_line(&judged.stderr)
-        .is_some_and(|line| END_OF_INPUT.iter().any(|sign| line.contains(sign)));
-    let mut ruling = match (failure(&observed, &profile.limits, source), decide(&judged)) {
-        (_, decision)
-            if relay.interactor_was_first
-                && !decision.is_accepted()
-                && judged.stop != Some(Stop::Asked) =>
-        {
-            decision
+
+    let heard = Data::Bytes(std::mem::take(&mut relay.heard));
+    let decision = interactor.decision(&judged, &heard);
+    let decided = interactor.ruling("interactor", decision, &judged, &files.feedback);
+    let objected_first = relay.interactor_was_first
+        && decision != Decision::Accepted
+        && judged.stop != Some(Stop::Asked);
+    let is_jury_fault = judged.exit == Exit::Code(FAIL) && judged.stop.is_none();
+    let mut ruling = if objected_first || is_jury_fault {
+        decided
+    } else if let Some(mut failure) = failure(&observed, &profile.limits, source) {
+        if observed.stop == Some(Stop::Wall) && !relay.interactor_was_first {
+            failure.message += "; so was the interactor. Does it flush its output after each line?";
         }
-        (Some(failure), _) => failure,
-        (None, decision) if decision.verdict == Verdict::Je && (left_unread || wanted_more) => {
-            Ruling {
-                evidence: decision.evidence,
-                ..Ruling::new(Verdict::Wa, "it ended before the interaction was over")
-            }
-        }
-        (None, decision) => decision,
-    };
-    if observed.stop == Some(Stop::Wall)
-        && relay.ended[INTERACTOR].as_ref().is_some_and(|end| end.stop == Some(Stop::Asked))
+        failure
+    } else if decision == Decision::Crashed
+        && (relay.has_unread_reply()? || read_past_the_end(&judged))
     {
-        ruling.message += "; so was the interactor. Does it flush its output after each line?";
-    }
+        let message = "it ended before the interaction was over";
+        Ruling { evidence: decided.evidence, ..Ruling::new(Verdict::Wa, message) }
+    } else {
+        decided
+    };
     ruling.evidence = relay.transcript.show() + &ruling.evidence;
     Ok((observed, ruling))
+}
+
+/// Whether a crashed interactor died of the end of its input. Stack frames are indented, so the
+/// last line that is not names the exception.
+fn read_past_the_end(interactor: &Observed) -> bool {
+    let stderr = String::from_utf8_lossy(&interactor.stderr);
+    let exception = stderr.lines().rfind(|line| line.starts_with(char::is_alphabetic));
+    exception.is_some_and(|line| END_OF_INPUT.contains(&exception_name(line)))
 }
 
 impl Lane {
@@ -197,7 +209,7 @@ impl Relay<'_> {
         &mut self,
         buffer: &mut [u8],
         profile: &Profile,
-        accepts: &dyn Fn(&Observed) -> bool,
+        interactor: &Official,
     ) -> io::Result<()> {
         let end_of = |side: usize| {
             self.ended[side].is_none().then(|| (self.running[side].as_fd(), PollFlags::IN))
@@ -222,7 +234,11 @@ impl Relay<'_> {
             sources.map(|source| source.is_some() && events.next() == Some(true));
 
         for side in [SOLUTION, INTERACTOR].into_iter().filter(|&side| spoke[side]) {
-            self.transcript.add(side, self.lanes[side].carry(buffer)?);
+            let said = self.lanes[side].carry(buffer)?;
+            self.transcript.add(side, said);
+            if side == SOLUTION && self.ended[INTERACTOR].is_none() {
+                self.remember(said);
+            }
         }
         if spoke[SOLUTION] && self.lanes[SOLUTION].carried > profile.limits.output.0 {
             self.running[SOLUTION].stop()?;
@@ -234,7 +250,9 @@ impl Relay<'_> {
         if interactor_ended {
             let observed = self.running[INTERACTOR].finish()?;
             self.lanes[SOLUTION].hang_up();
-            if !accepts(&observed) {
+            if interactor.decision(&observed, &Data::Bytes(self.heard.clone()))
+                != Decision::Accepted
+            {
                 self.running[SOLUTION].stop()?;
             }
             self.ended[INTERACTOR] = Some(observed);
@@ -243,9 +261,30 @@ impl Relay<'_> {
             self.end_solution()?;
         }
         if self.deadline.take_if(|deadline| Instant::now() >= *deadline).is_some() {
-            self.running[INTERACTOR].stop()?;
+            if self.held_open.is_some() {
+                self.let_interactor_finish();
+            } else {
+                self.running[INTERACTOR].stop()?;
+            }
         }
         Ok(())
+    }
+
+    fn remember(&mut self, said: &[u8]) {
+        if self.heard.len() > 2 * QUOTABLE {
+            self.heard.drain(..QUOTABLE);
+        }
+        self.heard.extend_from_slice(said);
+    }
+
+    fn let_interactor_finish(&mut self) {
+        self.held_open = None;
+        self.deadline = Some(Instant::now() + TIME_TO_FINISH);
+    }
+
+    fn has_unread_reply(&self) -> io::Result<bool> {
+        let replies = &self.lanes[INTERACTOR];
+        Ok(replies.dropped > 0 || ioctl_fionread(&replies.listeners_end)? > 0)
     }
 
     fn end_solution(&mut self) -> io::Result<()> {
@@ -261,7 +300,7 @@ impl Relay<'_> {
         } else if observed.stop.is_none() && was_answered {
             self.deadline = Some(Instant::now() + GRACE);
         } else {
-            self.running[INTERACTOR].stop()?;
+            self.let_interactor_finish();
         }
         self.ended[SOLUTION] = Some(observed);
         Ok(())

@@ -2,16 +2,19 @@
 
 mod compare;
 mod ending;
+mod find;
 mod interact;
 mod mismatch;
 mod official;
+mod quotes;
 #[cfg(test)]
 mod tests;
 
 pub use compare::compare;
 pub use ending::failure;
+pub use find::contains;
 pub use interact::interact;
-pub use official::{Files, Official};
+pub use official::{Files, JUDGE_MESSAGE, Official};
 
 use crate::model::{Replay, Verdict};
 

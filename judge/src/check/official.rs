@@ -7,11 +7,32 @@ use std::sync::Arc;
 
 use super::Ruling;
 use super::ending::{crash_line, failure, remark};
+use super::quotes::{own_crash, says_partially_correct, says_wrong};
 use crate::build::Program;
 use crate::exec::{Exit, Launcher, Observed, Profile, Stdin};
 use crate::model::{Fault, Limits, Result, Verdict};
 use crate::project::Protocol;
 use crate::text::{Data, last_lines};
+
+/// Where, in its feedback folder, an ICPC checker or interactor gives its reasons.
+pub const JUDGE_MESSAGE: &str = "judgemessage.txt";
+/// testlib's exit code for a fault of the jury.
+pub const FAIL: i32 = 3;
+
+/// What the end of a checker or an interactor means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Decision {
+    Accepted,
+    Rejected,
+    /// It gave points or partial credit.
+    Scored,
+    /// It reported a fault of the jury.
+    JuryFault,
+    /// It chose an exit code that its protocol does not have.
+    UnknownCode,
+    /// It crashed, or was stopped.
+    Crashed,
+}
 
 pub struct Official {
     program: Arc<Program>,
@@ -88,61 +109,81 @@ impl Official {
             )?,
             Protocol::Icpc => self.run(launcher, self.arguments(files, Path::new("")), output)?,
         };
-        Ok(self.ruling("checker", &observed, &files.feedback))
+        let decision = self.decision(&observed, output);
+        Ok(self.ruling("checker", decision, &observed, &files.feedback))
     }
 
-    /// What the end of a checker or an interactor means.
-    pub fn ruling(&self, role: &str, observed: &Observed, feedback: &Path) -> Ruling {
-        let from_file = |name: &str| {
-            Data::File(feedback.join(name))
-                .head(1 << 16)
-                .ok()
-                .filter(|text| !text.trim_ascii().is_empty())
+    /// `given` is the solution's text, which the program may have quoted.
+    pub fn decision(&self, observed: &Observed, given: &Data) -> Decision {
+        let (Exit::Code(code), None) = (observed.exit, observed.stop) else {
+            return Decision::Crashed;
         };
-        let written = (self.protocol == Protocol::Icpc)
-            .then(|| from_file("judgemessage.txt").or_else(|| from_file("teammessage.txt")));
-        let said = written.flatten().unwrap_or_else(|| observed.stderr.clone());
-        let code = if let (Exit::Code(code), None) = (observed.exit, observed.stop) {
-            Some(code)
-        } else {
-            None
-        };
-        let verdict = match (self.protocol, code) {
-            (Protocol::Testlib, Some(0)) | (Protocol::Icpc, Some(42)) => Verdict::Ac,
+        let said = &observed.stderr;
+        let has_crashed = || own_crash(said, given).is_some();
+        match (self.protocol, code) {
+            (Protocol::Icpc, 42) => Decision::Accepted,
+            (Protocol::Icpc, 43) => Decision::Rejected,
+            (Protocol::Testlib, _) if says_partially_correct(code, said, given) => Decision::Scored,
+            (Protocol::Testlib, 0) => Decision::Accepted,
             // A crash ends Python, Java, Node, Go and the shell with these codes too.
-            (Protocol::Testlib, Some(1 | 2))
-                if crash_line(&observed.stderr).is_some() && !said.starts_with(b"wrong ") =>
-            {
-                Verdict::Je
+            (Protocol::Testlib, 1 | 2) if has_crashed() && !says_wrong(said, given) => {
+                Decision::Crashed
             }
-            (Protocol::Testlib, Some(1 | 2 | 4 | 8)) | (Protocol::Icpc, Some(43)) => Verdict::Wa,
-            _ => Verdict::Je,
-        };
+            (Protocol::Testlib, 1 | 2 | 4 | 8) => Decision::Rejected,
+            (Protocol::Testlib, FAIL) => Decision::JuryFault,
+            (Protocol::Testlib, 7) => Decision::Scored,
+            _ if has_crashed() => Decision::Crashed,
+            _ => Decision::UnknownCode,
+        }
+    }
+
+    /// Puts a decision into words.
+    pub fn ruling(
+        &self,
+        role: &str,
+        decision: Decision,
+        observed: &Observed,
+        feedback: &Path,
+    ) -> Ruling {
+        let said = self.written_message(feedback).unwrap_or_else(|| observed.stderr.clone());
         let remark = remark(&said);
-        let message = match (verdict, self.protocol, code) {
-            (Verdict::Wa, ..) if remark.is_empty() => {
-                format!("the {role} rejected it without saying why")
+        let fault = match decision {
+            Decision::Accepted => return Ruling::new(Verdict::Ac, remark),
+            Decision::Rejected if remark.is_empty() => {
+                let message = format!("the {role} rejected it without saying why");
+                return Ruling::new(Verdict::Wa, message);
             }
-            (Verdict::Ac | Verdict::Wa, ..) => remark,
-            (_, Protocol::Testlib, Some(3)) => {
-                format!("the {role} reports a fault of the jury: {remark}")
+            Decision::Rejected => return Ruling::new(Verdict::Wa, remark),
+            Decision::JuryFault => format!("reports a fault of the jury: {remark}"),
+            Decision::Scored => {
+                format!("gave points, but only pass-fail problems are judged: {remark}")
             }
-            (_, Protocol::Testlib, Some(7)) => {
-                format!("the {role} gave points, but only pass-fail problems are judged: {remark}")
+            Decision::UnknownCode | Decision::Crashed => {
+                match failure(observed, &self.profile.limits, self.path()) {
+                    Some(failure) => format!("failed: {}", failure.message),
+                    None => {
+                        "ended with exit status 0, but in the ICPC protocol it must give 42 or 43"
+                            .into()
+                    }
+                }
             }
-            _ => match failure(observed, &self.profile.limits, self.path()) {
-                Some(failure) => format!("the {role} failed: {}", failure.message),
-                None => format!(
-                    "the {role} ended with exit status 0, but in the ICPC protocol it must give 42 or 43"
-                ),
-            },
         };
-        let evidence = if verdict == Verdict::Je && !said.is_empty() {
-            format!("the {role} said:\n{}", last_lines(&said, 10))
-        } else {
-            String::new()
-        };
-        Ruling { evidence, ..Ruling::new(verdict, message) }
+        let mut ruling = Ruling::new(Verdict::Je, format!("the {role} {fault}"));
+        if !said.is_empty() {
+            ruling.evidence = format!("the {role} said:\n{}", last_lines(&said, 10));
+        }
+        ruling
+    }
+
+    /// The start of what an ICPC program wrote in its feedback folder.
+    fn written_message(&self, feedback: &Path) -> Option<Vec<u8>> {
+        if self.protocol != Protocol::Icpc {
+            return None;
+        }
+        [JUDGE_MESSAGE, "teammessage.txt"]
+            .iter()
+            .filter_map(|name| Data::File(feedback.join(name)).head(1 << 16).ok())
+            .find(|text| !text.trim_ascii().is_empty())
     }
 
     /// Why a validator refuses `input`, if it does.
@@ -154,7 +195,10 @@ impl Official {
     ) -> Result<Option<String>> {
         let observed = self.run(launcher, arguments, input)?;
         let valid = if self.protocol == Protocol::Icpc { 42 } else { 0 };
-        let crash = crash_line(&observed.stderr);
+        let crash = match observed.exit {
+            Exit::Code(_) => own_crash(&observed.stderr, input),
+            Exit::Signal(_) => crash_line(&observed.stderr),
+        };
         // A failed assertion is a usual way to refuse. Any other crash proves nothing about the input.
         let is_assertion =
             crash.as_ref().is_some_and(|line| line.to_lowercase().contains("assert"));

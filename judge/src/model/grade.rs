@@ -33,7 +33,7 @@ impl Standing {
                 if rule.required.contains(&case.verdict) {
                     rule.required.clear();
                 }
-                rule.message.take_if(|text| case.message.contains(text.as_str()));
+                rule.message.take_if(|text| case.has_message(text));
             }
             self.unmet.retain(|rule| !rule.required.is_empty() || rule.message.is_some());
         }
@@ -53,7 +53,32 @@ impl Standing {
     }
 }
 
+impl CaseReport {
+    fn has_message(&self, text: &str) -> bool {
+        match &self.messages_found {
+            Some(found) => found.iter().any(|message| message == text),
+            // A report of release 0.1 has only the message for display.
+            None => self.message.contains(text),
+        }
+    }
+}
+
 impl SolutionReport {
+    /// The position of the first case that did not run, although its verdict was still needed.
+    pub fn first_unjudged_case(&self) -> Option<usize> {
+        let mut standing = Standing::new(&self.expectation);
+        for (position, case) in self.cases().iter().enumerate() {
+            if !self.skips_nothing && standing.is_settled(&self.expectation) {
+                break;
+            }
+            if case.verdict == Verdict::Skip {
+                return Some(position);
+            }
+            standing.record(&self.expectation, case);
+        }
+        None
+    }
+
     /// The cases that went against the solution's expectation.
     pub fn surprises(&self) -> impl Iterator<Item = &CaseReport> {
         let mut standing = Standing::new(&self.expectation);

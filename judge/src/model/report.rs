@@ -87,6 +87,10 @@ pub struct CaseReport {
     pub memory_kib: Option<u64>,
     #[serde(default)]
     pub message: String,
+    /// Which of the messages that the solution's expectation names the checker said on this case.
+    /// `None` if it names none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub messages_found: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
@@ -281,6 +285,7 @@ impl CaseReport {
             wall_ms: usage.map(|usage| millis(usage.wall)),
             memory_kib: usage.map(|usage| usage.memory.kib()),
             message,
+            messages_found: None,
             detail: None,
         }
     }

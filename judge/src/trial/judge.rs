@@ -1,15 +1,16 @@
 //! Runs a solution on a trial and has its output checked.
 
-use std::ffi::OsString;
+mod interactive;
+
 use std::fs;
 use std::io::{self, Read};
 
 use super::execute::execute;
 use super::{Contestant, Judgement, Jury, Trial};
-use crate::check::{Files, Official, Ruling, compare, failure, interact};
+use crate::check::{Files, JUDGE_MESSAGE, Ruling, compare, contains, failure};
 use crate::exec::{Observed, Worker};
-use crate::model::{Detail, Fault, Result, Usage, Verdict};
-use crate::project::{Checker, Protocol, Spacing, source_text};
+use crate::model::{At, Detail, Fault, Result, Usage, Verdict};
+use crate::project::{Checker, Spacing, source_text};
 use crate::text::{Data, Scanner, excerpt, last_lines};
 
 pub const SHOWN_LINES: usize = 12;
@@ -112,6 +113,19 @@ impl Jury {
         }
     }
 
+    /// Whether the checker or interactor said `text` in `judgement`, which must be the last that
+    /// `worker` made. A judgement's own message is shortened, and may hold a solution's words.
+    pub fn has_said(&self, worker: &Worker, judgement: &Judgement, text: &str) -> Result<bool> {
+        if self.interactor.is_none() && self.checkers.is_empty() {
+            return Ok(judgement.verdict == Verdict::Wa && judgement.message.contains(text));
+        }
+        let file = worker.file(FEEDBACK).join(JUDGE_MESSAGE);
+        if !file.is_file() {
+            return Ok(false);
+        }
+        contains(&Data::File(file.clone()), text).at(file)
+    }
+
     /// Judges an output that was made elsewhere.
     pub fn check(&self, worker: &mut Worker, trial: &Trial, output: &Data) -> Result<Ruling> {
         if self.interactor.is_some() {
@@ -150,44 +164,6 @@ impl Jury {
             ruling.message += "; if `freopen` is in effect, put it under `#ifndef ONLINE_JUDGE`";
         }
         Ok(Pass { observed, ruling, output: sample })
-    }
-
-    fn interactive_pass(
-        &self,
-        worker: &mut Worker,
-        contestant: &Contestant,
-        interactor: &Official,
-        input: &Data,
-        trial: &Trial,
-    ) -> Result<Pass> {
-        let options = trial.options();
-        let files = self.files(worker, input, trial)?;
-        let notes = files.feedback.join("interactor-output");
-        worker
-            .solutions()?
-            .provide(&[contestant.program.companions(), options.files.clone()].concat())?;
-        let solution = (
-            &contestant.profile,
-            options.arguments.iter().map(OsString::from).collect(),
-            &*contestant.program.source.path,
-        );
-        let (mut observed, mut ruling) = interact(worker, solution, interactor, &files, &notes)?;
-        observed.stderr = contestant.program.without_cache_paths(&observed.stderr);
-        if ruling.is_accepted() && interactor.protocol == Protocol::Testlib {
-            let notes = if notes.exists() {
-                Data::load(&notes, &worker.temp)?
-            } else {
-                Data::Bytes(Vec::new())
-            };
-            let has_text = |data: &Data| data.size().is_ok_and(|size| size > 0);
-            if !self.checkers.is_empty()
-                || (has_text(&notes) && trial.answer.as_ref().is_some_and(has_text))
-            {
-                let checked = self.check_stored(worker, input, trial, &notes)?;
-                ruling = Ruling { evidence: ruling.evidence + &checked.evidence, ..checked };
-            }
-        }
-        Ok(Pass { observed, ruling, output: Sample { head: Vec::new(), size: 0 } })
     }
 
     fn check_stored(

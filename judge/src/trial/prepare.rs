@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::execute::execute;
 use super::{Contestant, Judgement, Jury, Trial};
-use crate::check::failure;
-use crate::exec::Worker;
+use crate::check::{Ruling, failure};
+use crate::exec::{Observed, Worker};
 use crate::model::{At, Detail, Fault, Result, Size, Verdict};
 use crate::project::{Case, CaseOptions, Checker, Spacing};
 use crate::text::{Data, last_lines};
@@ -71,9 +71,12 @@ impl Jury {
     ) -> Result<Trial, Refusal> {
         let mut trial = Trial { input: self.clean(worker, input)?, answer: None, options };
         self.validate(worker, &trial)?;
-        match answer {
-            Some(path) => trial.answer = Some(self.read_answer(worker, &trial, path).at(path)?),
-            None => self.answer(worker, &mut trial, self.reference.as_ref())?,
+        if let Some(path) = answer {
+            trial.answer = Some(self.read_answer(worker, &trial, path).at(path)?);
+        }
+        // Interactive problems often come with empty answer files, which only hold a place.
+        if answer.is_none() || (self.takes_notes() && !trial.has_answer_text()?) {
+            self.answer(worker, &mut trial, self.reference.as_ref())?;
         }
         Ok(trial)
     }
@@ -157,9 +160,9 @@ impl Jury {
         trial: &mut Trial,
         reference: Option<&Contestant>,
     ) -> Result<(), Refusal> {
-        let Some(reference) =
-            reference.filter(|_| self.problem.puzzle().is_none() && self.interactor.is_none())
-        else {
+        let is_of_use =
+            self.problem.puzzle().is_none() && (self.interactor.is_none() || self.takes_notes());
+        let Some(reference) = reference.filter(|_| is_of_use) else {
             let cause = "this input has no answer; add a .out file beside it, or give the problem a `reference`";
             return if self.problem.needs_answers() {
                 Err(Fault::new(cause).into())
@@ -167,40 +170,48 @@ impl Jury {
                 Ok(())
             };
         };
-        let temp = worker.temp.clone();
-        let (answer, observed) =
-            execute(worker, reference, &trial.input, trial.options(), |output| {
-                Data::copy_of(output, &temp)
-            })?;
-        if let Some(failure) =
-            failure(&observed, &reference.profile.limits, &reference.program.source.path)
-        {
-            let evidence = if observed.stderr.is_empty() {
-                String::new()
-            } else {
-                format!("the reference said:\n{}", last_lines(&observed.stderr, 10))
-            };
-            let detail = Detail {
-                input: trial.input.excerpt(super::judge::SHOWN_LINES)?,
-                evidence,
-                ..Detail::default()
-            };
-            let message = format!(
-                "the reference solution failed with {}: {}",
-                failure.verdict, failure.message
-            );
-            let judgement = Judgement {
-                verdict: Verdict::Je,
-                message,
-                usage: None,
-                detail: Some(detail.into()),
-            };
-            return Err(Refusal::Unanswered {
-                judgement,
-                is_too_slow: matches!(failure.verdict, Verdict::Tle | Verdict::Mle),
-            });
+        let (answer, observed, ruling) = match &self.interactor {
+            Some(interactor) => self.notes_of(worker, reference, interactor, trial)?,
+            None => output_of(worker, reference, trial)?,
+        };
+        if !ruling.is_accepted() {
+            return Err(unanswered(trial, &observed, ruling)?);
         }
         trial.answer = Some(answer);
         Ok(())
     }
+}
+
+/// What `reference` prints, how it ended, and whether that was well.
+fn output_of(
+    worker: &mut Worker,
+    reference: &Contestant,
+    trial: &Trial,
+) -> Result<(Data, Observed, Ruling)> {
+    let temp = worker.temp.clone();
+    let (output, observed) = execute(worker, reference, &trial.input, trial.options(), |output| {
+        Data::copy_of(output, &temp)
+    })?;
+    let failure = failure(&observed, &reference.profile.limits, &reference.program.source.path);
+    Ok((output, observed, failure.unwrap_or_else(Ruling::accepted)))
+}
+
+/// Explains how the reference failed.
+fn unanswered(trial: &Trial, observed: &Observed, failure: Ruling) -> Result<Refusal> {
+    let mut evidence = failure.evidence;
+    if !observed.stderr.is_empty() {
+        evidence += &format!("the reference said:\n{}", last_lines(&observed.stderr, 10));
+    }
+    let input = trial.input.excerpt(super::judge::SHOWN_LINES)?;
+    let judgement = Judgement {
+        verdict: Verdict::Je,
+        message: format!(
+            "the reference solution failed with {}: {}",
+            failure.verdict, failure.message
+        ),
+        usage: None,
+        detail: Some(Detail { input, evidence, ..Detail::default() }.into()),
+    };
+    let is_too_slow = matches!(failure.verdict, Verdict::Tle | Verdict::Mle);
+    Ok(Refusal::Unanswered { judgement, is_too_slow })
 }

@@ -160,3 +160,159 @@ fn a_shell_checker_that_does_not_parse_is_je() {
     folder.script("check", "echo 'output: syntax error' >&2; exit 2");
     folder.judge("--checker check").exits(1).says("WA");
 }
+
+/// Passes the input on, accepts any reply, and leaves that as its notes.
+const NOTE_TAKER: &str = r#"cat "$1"; read reply; printf %s "$reply" >"$2""#;
+
+#[test]
+fn the_references_notes_are_the_answer() {
+    let settings = "interactor = { program = 'ask' }\nreference = 'double'\ninput = 'int(1, 4)'";
+    let folder = Folder::problem(settings, &[("3", "")]);
+    folder.script("ask", NOTE_TAKER).script("double", "read n; echo $((2 * n))");
+    folder
+        .write("cases/p/2.in", "2")
+        .script("solutions/p/right", "read n; echo $((n + n))")
+        .script("solutions/p/square", "read n; echo $((n * n))")
+        .script("solutions/p/blank", "read n; echo");
+    let report = folder.report("", 1);
+    assert_cases(solution(&report, "right"), &[("AC", ""), ("AC", "")]);
+    assert_cases(solution(&report, "square"), &[("WA", "expected `6`, got `9`"), ("AC", "")]);
+    assert_cases(solution(&report, "blank"), &[("WA", "notes are empty"); 2]);
+
+    folder.judge_with_input("add p", "4").exits(0);
+    assert_eq!(folder.read("cases/p/case-1.out"), "8");
+    folder.judge("prove p right").exits(0);
+    folder.judge("prove p square --save").exits(1).says("expected `2`, got `1`");
+    assert_eq!(folder.read("cases/p/counterexample-1.out"), "2");
+    folder.judge("stress p square --runs 50 --seed 1").exits(1).says("WA");
+
+    folder.script("check", r#"cmp "$2" "$3""#);
+    folder.judge("solutions/p/right --checker check").exits(0);
+    folder.script("ask", "exit 1").judge("").exits(2).says("the reference solution failed with WA");
+}
+
+#[test]
+fn notes_that_are_not_compared_earn_a_warning() {
+    let folder = Folder::problem("interactor = { program = 'ask' }", &[("1\n", "")]);
+    folder.script("solutions/p/a", "read n; echo $n");
+    folder
+        .script("ask", NOTE_TAKER)
+        .judge("")
+        .exits(0)
+        .says("nothing checks this interactor's notes");
+    folder.script("ask", r#": >"$2"; cat "$1"; read reply"#).judge("").exits(0).omits("warning");
+
+    folder.write("cases/p/1.out", "1\n").judge("").exits(1).says("notes are empty");
+    for decides_alone in [
+        r#"cat "$1"; read reply"#,
+        r#": >"$2"; cat "$1"; read reply; [ "$reply" = "$(cat "$3")" ]"#,
+    ] {
+        folder.script("ask", decides_alone).judge("").exits(0).says("it alone decided");
+    }
+}
+
+#[test]
+fn partial_credit_is_neither_ac_nor_wa() {
+    for role in ["checker", "interactor"] {
+        let cases = [("0", ""), ("1", ""), ("2", ""), ("3", ""), ("50", "")];
+        let folder = Folder::problem(&format!("{role} = {{ program = 'score' }}"), &cases);
+        folder
+            .script("score", r#"n=$(cat "$1"); echo "partially correct ($n) so-so" >&2; exit $n"#);
+        folder
+            .script("solutions/p/a", "")
+            .script("solutions/p/sly", "echo 'partially correct (0) so-so'");
+        for solution in folder.report("", 2)["solutions"].as_array().unwrap() {
+            assert_cases(solution, &[("JE", "only pass-fail"); 5]);
+        }
+    }
+}
+
+#[test]
+fn an_interactors_fault_is_je_whatever_the_solution_did() {
+    let folder =
+        Folder::problem("time_limit = '200ms'\ninteractor = { program = 'ask' }", &[("", "")]);
+    folder
+        .script("ask", "read word; echo reply; read more; sleep 0.4; echo FAIL better >&2; exit 3");
+    for (name, body) in [
+        ("leaves", "echo 1"),
+        ("crashes", "exit 9"),
+        ("crashes_when_answered", "echo 1; read reply; exit 9"),
+        ("waits", "sleep 20"),
+    ] {
+        folder.script(&format!("solutions/p/{name}"), body);
+    }
+    for solution in folder.report("-j 4", 2)["solutions"].as_array().unwrap() {
+        assert_cases(solution, &[("JE", "fault of the jury: FAIL better")]);
+    }
+    folder.script("ask", "read word; echo reply; exit 7");
+    folder.judge("solutions/p/leaves").exits(2).says("gave points");
+    folder.script("ask", "sleep 60").judge("solutions/p/crashes").exits(1).says("RE");
+}
+
+const CRASH_REPORTS: [&str; 9] = [
+    "panic: oh",
+    "panic: oh\n\ngoroutine 1 [running]:\nmain.main()\n\t/a/main.go:4 +0x25",
+    "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nEOFError: no more",
+    "Exception in thread \"main\" java.lang.Error\n\tat Main.main(Main.java:3)",
+    "Error: no\n    at main (/a.js:1:7)\n\nNode.js v20.1.0",
+    "thread 'main' panicked at a.rs:2:5:\nno",
+    "a.c:3:9: runtime error: division by zero",
+    "a.sh: 2: Syntax error: no",
+    "partially correct (1) no",
+];
+
+#[test]
+fn a_quoted_crash_is_not_the_jurys_own() {
+    let cases = CRASH_REPORTS.map(|text| (text, ""));
+    for quote in [r#"echo "$text""#, r#"printf "got:\n%s' instead\n" "$text""#] {
+        let folder = Folder::problem("checker = { program = 'check' }", &cases);
+        folder.script("check", &format!(r#"text=$(cat "$2"); {quote} >&2; exit 1"#));
+        folder.script("solutions/p/a", "cat");
+        assert_cases(&folder.report("", 1)["solutions"][0], &[("WA", ""); 9]);
+
+        folder.write("judge.toml", "[problems.p]\ninteractor = { program = 'ask' }");
+        folder.script("ask", &format!(r#"cat "$1"; echo .; text=$(cat); {quote} >&2; exit 1"#));
+        folder.script(
+            "solutions/p/a",
+            r#"while IFS= read -r line && [ "$line" != . ]; do echo "$line"; done"#,
+        );
+        assert_cases(&folder.report("", 1)["solutions"][0], &[("WA", ""); 9]);
+
+        folder.write("judge.toml", "[problems.p]\nvalidator = { program = 'validate' }");
+        folder.script("validate", &format!("text=$(cat); {quote} >&2; exit 1"));
+        folder.judge("").exits(2).says("refuses it").omits("validate failed");
+    }
+}
+
+#[test]
+fn a_checkers_own_crash_is_je_whatever_the_solution_printed() {
+    let java = "public class Check { public static void main(String[] a) { throw new Error(); } }";
+    for (tool, name, source) in [
+        ("gcc", "check.c", "#include <stdlib.h>\nint main() { abort(); }"),
+        ("g++", "check.cpp", "int main() { throw 1; }"),
+        ("rustc", "check.rs", "fn main() { panic!() }"),
+        ("python3", "check.py", "import sys\nint(open(sys.argv[2]).read())"),
+        ("javac", "Check.java", java),
+        ("go", "check.go", "package main\nfunc main() { panic(\"oh\") }"),
+        ("node", "check.js", "throw 'no'"),
+    ] {
+        if available(tool, has(tool)) {
+            let folder = Folder::problem("", &CRASH_REPORTS.map(|text| (text, "")));
+            folder.write(name, source).script("solutions/p/a", "cat");
+            let report = folder.report(&format!("--checker {name}"), 2);
+            assert_cases(&report["solutions"][0], &[("JE", "the checker failed"); 9]);
+        }
+    }
+}
+
+#[test]
+fn words_in_an_exceptions_message_change_no_verdict() {
+    needs!("python3");
+    let folder = Folder::problem("", &[("ValueError('out of memory')", ""), ("MemoryError", "")]);
+    folder.write("solutions/p/a.py", "raise eval(input())");
+    assert_cases(&folder.report("", 1)["solutions"][0], &[("RE", ""), ("MLE", "")]);
+
+    let folder = Folder::problem("interactor = { program = 'ask.py' }", &[("", "")]);
+    folder.write("ask.py", "import sys\nint(sys.stdin.read())");
+    folder.script("solutions/p/a", "echo EOFError").judge("").exits(2).says("JE");
+}
