@@ -76,15 +76,6 @@ impl RunArgs {
 
     fn read_baseline(&self) -> Result<Option<Baseline>> {
         let Some(path) = &self.baseline else { return Ok(None) };
-        let report = merge::read(path)?;
-        if report.shard.is_some()
-            || report.solutions.iter().any(|solution| solution.search.is_some())
-        {
-            return Err(Fault::at(
-                path,
-                "a baseline is the report of a whole `judge run`, or of merged shards",
-            ));
-        }
-        Ok(Some(Baseline { report, selection: self.selection() }))
+        Baseline::new(path, merge::read(path)?, self.selection()).map(Some)
     }
 }

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
+use super::show_ms;
 use crate::model::{
-    At, CaseReport, Changes, Fault, Report, Result, SCHEMA, SearchReport, ShardReport,
-    SolutionReport, Verdict,
+    At, CaseReport, Changes, Fault, ProblemReport, Report, Result, SCHEMA, SearchReport,
+    ShardReport, SolutionReport, Verdict,
 };
 
 pub fn read(path: &Path) -> Result<Report> {
@@ -32,26 +33,69 @@ struct Part<'a> {
 }
 
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
-    let mut parts = complete_set(paths)?.into_iter();
+    let parts = complete_set(paths)?;
+    for part in parts.iter().skip(1) {
+        check_agreement(part, &parts[0])?;
+    }
+    let paths: Vec<&Path> = parts.iter().map(|part| part.path).collect();
+    let mut parts = parts.into_iter();
     let Some(Part { own, report: mut whole, .. }) = parts.next() else {
         return Err(Fault::new("there is no report to merge"));
     };
+    join_reports(&mut whole, &own, parts.map(|part| part.report));
+    whole.grade();
+    if whole.ok {
+        check_all_judged(&whole, &own, &paths)?;
+    }
+    Ok(whole)
+}
+
+/// Shards of the same files can still differ in what each found out on its own machine.
+fn check_agreement(part: &Part<'_>, first: &Part<'_>) -> Result<()> {
+    fn names(report: &Report) -> impl Iterator<Item = (&str, &str)> {
+        report.solutions.iter().map(|own| (&*own.problem, &*own.solution))
+    }
+    if !names(&part.report).eq(names(&first.report)) {
+        return Err(Fault::at(
+            part.path,
+            "this shard judged other solutions than the first; was it interrupted, or is a compiler missing there?",
+        ));
+    }
+    for (own, other) in part.report.problems.iter().zip(&first.report.problems) {
+        if own.time_limit_ms != other.time_limit_ms {
+            let cause = format!(
+                "this shard judged `{}` with a time limit of {}, but {} with {}; give every shard the same --time-limit",
+                own.id,
+                show_ms(own.time_limit_ms),
+                first.path.display(),
+                show_ms(other.time_limit_ms),
+            );
+            return Err(Fault::at(part.path, cause));
+        }
+    }
+    Ok(())
+}
+
+/// With `--fail-fast`, a shard may stop at a failure that is no surprise in the whole run.
+fn check_all_judged(whole: &Report, shard: &ShardReport, paths: &[&Path]) -> Result<()> {
+    for solution in &whole.solutions {
+        let Some(position) = solution.first_unjudged_case() else { continue };
+        let part = (first_part(&whole.problems, shard, &solution.problem) + position) % paths.len();
+        let cause = format!(
+            "this shard stopped before it judged {} on {}; run it again without --fail-fast",
+            solution.solution,
+            solution.cases()[position].case
+        );
+        return Err(Fault::at(paths[part], cause));
+    }
+    Ok(())
+}
+
+/// Makes the first part's report, whose shard is `shard`, into that of the whole run.
+fn join_reports(whole: &mut Report, shard: &ShardReport, others: impl Iterator<Item = Report>) {
     let mut cases: Vec<Vec<Vec<CaseReport>>> =
         whole.solutions.iter_mut().map(|solution| Vec::from_iter(solution.cases.take())).collect();
-    for Part { path, report, .. } in parts {
-        let names = |report: &Report| {
-            report
-                .solutions
-                .iter()
-                .map(|own| (own.problem.clone(), own.solution.clone()))
-                .collect::<Vec<_>>()
-        };
-        if names(&report) != names(&whole) {
-            return Err(Fault::at(
-                path,
-                "this shard judged other solutions than the first; was it interrupted, or is a compiler missing there?",
-            ));
-        }
+    for report in others {
         whole.interrupted |= report.interrupted;
         whole.errors.extend(report.errors);
         whole.warnings.extend(report.warnings);
@@ -66,23 +110,25 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
             join_solution(solution, part);
         }
     }
-    for (solution, cases) in
-        whole.solutions.iter_mut().zip(cases).filter(|(_, cases)| !cases.is_empty())
-    {
-        let problem = whole.problems.iter().position(|problem| problem.id == solution.problem);
-        let first_part = problem
-            .and_then(|index| own.first_parts.get(index))
-            .map_or(0, |part| part.saturating_sub(1));
-        solution.cases = Some(interleave(cases, first_part as usize));
+    for (solution, cases) in whole.solutions.iter_mut().zip(cases) {
+        if !cases.is_empty() {
+            let first = first_part(&whole.problems, shard, &solution.problem);
+            solution.cases = Some(interleave(cases, first));
+        }
     }
     for problem in &mut whole.problems {
-        problem.coverage = problem
-            .coverage
-            .take()
-            .and(Some(format!("{} shards of the {}", own.shard.of, own.scope)));
+        if problem.coverage.is_some() {
+            problem.coverage = Some(format!("{} shards of the {}", shard.shard.of, shard.scope));
+        }
     }
     whole.shard = None;
-    Ok(whole)
+}
+
+/// The index of the part that holds the first case of the problem `id`.
+fn first_part(problems: &[ProblemReport], shard: &ShardReport, id: &str) -> usize {
+    let problem = problems.iter().position(|problem| problem.id == id);
+    let part = problem.and_then(|index| shard.first_parts.get(index));
+    part.map_or(0, |part| part.saturating_sub(1) % shard.shard.of.max(1)) as usize
 }
 
 /// The reports in the order of their parts, if they are exactly the parts of one run.

@@ -1,9 +1,12 @@
 //! Compares a run with an earlier report.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::time::Duration;
 
-use crate::model::{CaseReport, Changes, Report, SolutionReport, Verdict, millis, show_duration};
+use crate::model::{
+    CaseReport, Changes, Fault, Report, Result, SolutionReport, Verdict, millis, show_duration,
+};
 use crate::project::{Plan, Selection, relative};
 use crate::schedule::Crew;
 use crate::trial::{Entrant, Jury, Lineup};
@@ -13,12 +16,20 @@ const SLOWER_FACTOR: f64 = 2.0;
 const SLOWER_MS: f64 = 100.0;
 
 pub struct Baseline {
-    pub report: Report,
+    report: Report,
     /// What is outside it has not vanished; it was not asked for.
-    pub selection: Selection,
+    selection: Selection,
 }
 
 impl Baseline {
+    /// Refuses a report, read from `path`, in which a change could go unnoticed.
+    pub fn new(path: &Path, report: Report, selection: Selection) -> Result<Baseline> {
+        match why_unfit(&report, &selection) {
+            Some(cause) => Err(Fault::at(path, format!("this cannot be a baseline: {cause}"))),
+            None => Ok(Baseline { report, selection }),
+        }
+    }
+
     /// Which cases and solutions are new, and which are gone.
     pub fn compare_plan(&self, plan: &Plan) -> Changes {
         let mut changes = Changes::default();
@@ -127,6 +138,32 @@ impl Baseline {
             changes.slower.extend(slowdown(crew, &lineup.jury, entrant, &earlier));
         }
     }
+}
+
+fn why_unfit(report: &Report, selection: &Selection) -> Option<String> {
+    let solutions = &report.solutions;
+    if report.shard.is_some() || solutions.iter().any(|own| own.search.is_some()) {
+        return Some("a baseline is the report of a whole `judge run`, or of merged shards".into());
+    }
+    if report.interrupted {
+        return Some("its run was interrupted".into());
+    }
+    if let Some(fault) = report.errors.first() {
+        return Some(format!("its run failed: {fault}"));
+    }
+    if solutions.is_empty() {
+        return Some("its run judged nothing".into());
+    }
+    if report.has_jury_fault() {
+        return Some("a checker, interactor or reference failed in its run (JE)".into());
+    }
+    if report.partial && selection.case_globs.is_empty() {
+        return Some("its run was limited by --case, and this one is not".into());
+    }
+    let is_unfinished =
+        |own: &&SolutionReport| own.verdict == Verdict::Skip || own.first_unjudged_case().is_some();
+    let unfinished = &solutions.iter().find(is_unfinished)?.solution;
+    Some(format!("its run stopped before {unfinished} was fully judged; leave out --fail-fast"))
 }
 
 /// A slow run counts only if a second one is slow too.
