@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::Package;
+use super::spelling::is_listed;
+use super::{Package, python};
 use crate::model::{Fault, Result};
 use crate::project::imports::source_text;
-use crate::project::paths::{extension, file_name, is_executable};
+use crate::project::paths::{extension, file_name};
 use crate::project::{Bundle, Language, Languages, Source, local_imports};
 
 /// The inner error says why the program cannot be run here.
@@ -18,7 +19,8 @@ pub type Runnable = Result<Result<Source, String>>;
 /// Interpreters that juries use, on top of the built-in languages.
 const SCRIPTS: [(&str, &str, &str); 7] = [
     ("python2", "py2", "python2 -B {source}"),
-    ("sh", "sh", "sh {source}"),
+    // In the format, `.sh` means Bash.
+    ("sh", "sh", "bash {source}"),
     ("bash", "bash", "bash {source}"),
     ("ruby", "rb", "ruby {source}"),
     ("php", "php", "php {source}"),
@@ -43,6 +45,16 @@ const FOREIGN: [(&str, &str); 14] = [
     ("ts", "TypeScript"),
 ];
 
+/// The format's codes for languages.
+const CODES: &str = "ada algol68 apl bash c cgmp cobol cpp cppgmp crystal csharp d dart elixir \
+    erlang forth fortran fsharp gerbil go haskell java javaalgs4 javascript julia \
+    kotlin lisp lua modula2 nim objectivec ocaml octave odin pascal perl php \
+    prolog python2 python3 python3numpy racket ruby rust scala simula smalltalk \
+    snobol swift typescript visualbasic zig";
+
+/// Links can make a few folders look like endlessly many.
+const MAX_FILES: usize = 10_000;
+
 pub fn foreign_language(file: &Path) -> Option<&'static str> {
     FOREIGN.iter().find(|(known, _)| *known == extension(file)).map(|(_, name)| *name)
 }
@@ -54,15 +66,7 @@ pub fn contest_languages(own: &Languages) -> Languages {
             languages.set(Language::new(name, extension, "", run));
         }
     }
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    if let Some(python) = own
-        .named("python")
-        .filter(|_| std::env::split_paths(&path).any(|folder| is_executable(&folder.join("pypy3"))))
-    {
-        let mut pypy = Language::clone(python);
-        for word in pypy.compile.iter_mut().chain(&mut pypy.run).filter(|word| *word == "python3") {
-            *word = "pypy3".into();
-        }
+    if let Some(pypy) = own.named("python").and_then(|python| python::on_pypy(python)) {
         languages.set(pypy);
     }
     languages
@@ -70,22 +74,46 @@ pub fn contest_languages(own: &Languages) -> Languages {
 
 /// The format's code for a language.
 fn code(language: &Language) -> &str {
-    if language.name == "python" { "python3" } else { &language.name }
+    match language.name.as_str() {
+        "python" => "python3",
+        "sh" => "bash",
+        name => name,
+    }
+}
+
+/// Whether `wanted` names the language, alone or with a library.
+pub fn has_code(language: &Language, wanted: &str) -> bool {
+    let base = ["gmp", "numpy"].iter().find_map(|library| wanted.strip_suffix(library));
+    wanted == language.name || base.unwrap_or(wanted) == code(language)
 }
 
 /// A file, or the files under a folder, by their names within the program.
 pub fn files_of(path: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
     let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let mut files: BTreeMap<PathBuf, PathBuf> = BTreeMap::new();
-    for entry in
-        WalkDir::new(path).follow_links(true).into_iter().filter_entry(|entry| !entry.is_hidden())
-    {
-        let entry = entry.map_err(|error| Fault::at(path, error))?;
+    let walk = WalkDir::new(path).follow_links(true).into_iter();
+    for (seen, entry) in walk.filter_entry(|entry| !entry.is_hidden()).enumerate() {
+        if seen > MAX_FILES {
+            let cause = format!("this holds more files and folders than the limit of {MAX_FILES}");
+            return Err(Fault::at(path, cause));
+        }
+        let entry = entry.map_err(|error| walk_fault(path, &error))?;
         if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(base)) {
             files.insert(name.into(), entry.path().into());
         }
     }
     Ok(files)
+}
+
+fn walk_fault(top: &Path, error: &walkdir::Error) -> Fault {
+    let path = error.path().unwrap_or(top);
+    match error.io_error() {
+        Some(_) if path.is_symlink() && !path.exists() => {
+            Fault::at(path, "this link leads nowhere")
+        }
+        Some(cause) => Fault::at(path, cause),
+        None => Fault::at(path, "these links make a loop"),
+    }
 }
 
 impl Package {
@@ -94,33 +122,27 @@ impl Package {
         if path.is_dir()
             && ["build", "run"].iter().any(|script| files.contains_key(Path::new(script)))
         {
-            return Ok(Ok(self.source(path, None, files, "run".into())));
+            return self.source(path, None, files, "run".into()).map(Ok);
         }
-        Ok(self.language_of(&files).map(|language| {
-            let entry = entry_point(&files, &language);
-            self.source(path, Some(language), files, entry)
-        }))
+        let language = match self.language_of(&files) {
+            Ok(language) => language,
+            Err(cause) => return Ok(Err(cause)),
+        };
+        let entry = entry_point(&files, &language);
+        self.source(path, Some(language), files, entry).map(Ok)
     }
 
-    /// `language` and `entry` are what `submissions.yaml` says, if anything.
+    /// `wanted` and `entry` are what `submissions.yaml` says, if anything.
     pub(super) fn submission(
         &self,
         path: &Path,
-        language: Option<&str>,
+        wanted: Option<&str>,
         entry: Option<&str>,
     ) -> Runnable {
         let mut files = files_of(path)?;
-        let language = match language {
+        let language = match wanted {
             Some(wanted) => {
-                let is_wanted = |known: &&Arc<Language>| {
-                    [code(known), &format!("{}gmp", known.name)].contains(&wanted)
-                };
-                self.languages
-                    .all()
-                    .iter()
-                    .find(is_wanted)
-                    .cloned()
-                    .ok_or(format!("the judge cannot build `{wanted}`"))
+                self.language_named(wanted).ok_or(format!("the judge cannot build `{wanted}`"))
             }
             None => self.language_of(&files),
         };
@@ -129,16 +151,37 @@ impl Package {
             Err(cause) => return Ok(Err(cause)),
         };
         let own_entry = entry_point(&files, &language);
-        let folders =
-            [code(&language), "default"].map(|name| self.folder.join("include").join(name));
-        let included = folders
-            .into_iter()
-            .find(|folder| folder.is_dir())
-            .map_or(Ok(BTreeMap::new()), |folder| files_of(&folder))?;
+        let included = self.included_files(&language, wanted)?;
         let driver = included.keys().find(|name| is_main(name) && language.claims(name)).cloned();
         files.extend(included);
         let entry = entry.map(PathBuf::from).or(driver).unwrap_or(own_entry);
-        Ok(Ok(self.source(path, Some(language), files, entry)))
+        self.source(path, Some(language), files, entry).map(Ok)
+    }
+
+    fn included_files(
+        &self,
+        language: &Language,
+        wanted: Option<&str>,
+    ) -> Result<BTreeMap<PathBuf, PathBuf>> {
+        for name in wanted.into_iter().chain([code(language), &language.name, "default"]) {
+            let folder = self.folder.join("include").join(name);
+            if folder.is_dir() {
+                return files_of(&folder);
+            }
+        }
+        Ok(BTreeMap::new())
+    }
+
+    fn language_named(&self, code: &str) -> Option<Arc<Language>> {
+        if code == "python3numpy" && self.languages.named(code).is_none() {
+            return self.cpython.clone();
+        }
+        let by_code = || self.languages.all().iter().find(|language| has_code(language, code));
+        self.languages.named(code).or_else(by_code).cloned()
+    }
+
+    pub(super) fn is_language_code(&self, name: &str) -> bool {
+        is_listed(name, CODES) || self.languages.named(name).is_some()
     }
 
     fn source(
@@ -147,12 +190,12 @@ impl Package {
         language: Option<Arc<Language>>,
         files: BTreeMap<PathBuf, PathBuf>,
         entry: PathBuf,
-    ) -> Source {
-        Source {
-            path: path.into(),
-            language,
-            bundle: Some(Bundle { files, entry, constants: self.constants.clone() }),
+    ) -> Result<Source> {
+        for file in files.values() {
+            self.constants.check_file(file)?;
         }
+        let bundle = Bundle { files, entry, constants: self.constants.pairs() };
+        Ok(Source { path: path.into(), language, bundle: Some(bundle) })
     }
 
     /// The language that most of the files are in.

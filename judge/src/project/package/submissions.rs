@@ -1,61 +1,62 @@
-//! The jury's submissions, and the verdicts that each must get.
+//! The jury's submissions, and solutions from outside the package.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::programs::files_of;
-use super::yaml::{Document, Node};
+use super::rules::{
+    CLASSIC_FOLDERS, LATER_FOLDERS, Settings, Tag, TimedRule, idle_settings, verdicts,
+};
+use super::spelling::did_you_mean;
+use super::yaml::Document;
 use super::{Package, members};
-use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
-use crate::model::{Expectation, Fault, Result, Rule, path_matches};
-use crate::project::Solution;
-use crate::project::imports::source_text;
-use crate::project::paths::{file_name, relative};
+use crate::model::{Expectation, Fault, Report, Result, Rule, Verdict};
+use crate::project::paths::{extension, file_name, relative};
+use crate::project::{Case, Solution, Source};
 
-const CLASSIC_FOLDERS: [&str; 4] =
-    ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
+const SETTINGS: &str = "submissions.yaml";
 
 pub struct Submission {
     pub solution: Solution,
     /// The same program, with a rule for each set of cases on which it must be within the time limit.
     pub bounds_time_limit: Option<Solution>,
+    /// They matter only if this submission is judged.
+    pub warnings: Vec<Fault>,
 }
 
-/// The format has no verdict for too much memory or output. Judges report the first as a run-time
-/// error, and the second as that or as a wrong answer.
-fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
-    Some(match name.trim().to_ascii_uppercase().replace('_', "-").as_str() {
-        "AC" | "CORRECT" | "ACCEPTED" => &[Ac],
-        "WA" | "WRONG-ANSWER" | "NO-OUTPUT" => &[Wa, Ole],
-        "TLE" | "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[Tle],
-        "RTE" | "RUN-ERROR" | "RUN-TIME-ERROR" => &[Re, Mle, Ole],
-        "OUTPUT-LIMIT" => &[Ole],
-        "COMPILER-ERROR" => &[Ce],
-        _ => return None,
-    })
+#[derive(Default)]
+pub struct Submissions {
+    pub runnable: Vec<Submission>,
+    /// Why the others cannot be run here.
+    pub skipped: Vec<Fault>,
 }
-
-fn verdicts(names: &str) -> Vec<Verdict> {
-    names.split(' ').filter_map(verdicts_named).flatten().copied().collect()
-}
-
-/// A rule, and what `use_for_time_limit` says about it.
-type TimedRule = (Rule, Option<String>);
 
 impl Package {
-    /// Those that can be run here, and why the others cannot.
-    pub(super) fn submissions(&self) -> Result<(Vec<Submission>, Vec<Fault>)> {
+    pub(super) fn submissions(&self, cases: &[Case], report: &mut Report) -> Result<Submissions> {
         let top = self.folder.join("submissions");
-        let document = Document::read(&top.join("submissions.yaml"), &[])?;
-        let (mut submissions, mut skipped) = (Vec::new(), Vec::new());
-        for folder in members(&top)?.into_iter().filter(|folder| folder.is_dir()) {
-            for path in members(&folder)? {
-                match self.read_submission(&path, &relative(&path, &top), &document)? {
-                    Ok(submission) => submissions.push(submission),
-                    Err(cause) => skipped.push(Fault::at(path, cause)),
-                }
+        let mut submissions = Submissions::default();
+        let mut paths: Vec<PathBuf> = Vec::new();
+        for path in members(&top)? {
+            if path.is_dir() {
+                paths.extend(members(&path)?);
+            } else if !matches!(extension(&path), "yaml" | "yml") {
+                let cause = "it is in no folder that gives its verdict, such as accepted/";
+                submissions.skipped.push(Fault::at(path, cause));
+            } else if file_name(&path) != SETTINGS {
+                let cause = format!("this is not read; did you mean `{SETTINGS}`?");
+                report.warnings.push(Fault::at(path, cause));
             }
         }
-        Ok((submissions, skipped))
+
+        let names: Vec<String> = paths.iter().map(|path| relative(path, &top)).collect();
+        let document = Document::read(&top.join(SETTINGS))?;
+        report.warnings.extend(idle_settings(&document, &names, cases)?);
+        for (path, name) in paths.iter().zip(&names) {
+            let settings = Settings::read(&document, name, self.folder_rule(&folder_of(path)))?;
+            match self.submission(path, settings.language.as_deref(), settings.entry.as_deref())? {
+                Ok(source) => submissions.runnable.push(self.with_rules(source, &settings.rules)?),
+                Err(cause) => submissions.skipped.push(Fault::at(path, cause)),
+            }
+        }
+        Ok(submissions)
     }
 
     /// The user's own solution. It gets the package's included files, if there are any.
@@ -69,57 +70,54 @@ impl Package {
         Ok(Solution { source, expectation: Expectation::accepted() })
     }
 
-    fn read_submission(
-        &self,
-        path: &Path,
-        name: &str,
-        document: &Document,
-    ) -> Result<Result<Submission, String>> {
-        let folder = path.parent().map(file_name).unwrap_or_default();
-        let mut rules: Vec<TimedRule> = vec![(self.folder_rule(&folder), None)];
-        let (mut language, mut entry) = (None, None);
-        for (glob, settings) in
-            document.top().pairs()?.into_iter().filter(|(glob, _)| path_matches(glob, name))
-        {
-            language = settings.get("language").text()?.or(language);
-            entry = settings.get("entrypoint").text()?.or(entry);
-            if glob == folder {
-                rules[0] = read_rule(&settings, rules[0].0.clone())?;
-            } else {
-                rules.push(read_rule(&settings, Rule::default())?);
-            }
-            for (cases, settings) in settings
-                .pairs()?
-                .into_iter()
-                .filter(|(key, value)| value.is_map() && key != "authors")
-            {
-                rules.push(read_rule(&settings, Rule { cases: Some(cases), ..Rule::default() })?);
-            }
-        }
-        let source = match self.submission(path, language.as_deref(), entry.as_deref())? {
-            Ok(source) => source,
-            Err(cause) => return Ok(Err(cause)),
+    fn with_rules(&self, source: Source, rules: &[TimedRule]) -> Result<Submission> {
+        let timed = expectation(rules.iter().filter(|rule| self.bounds_time_limit(rule)));
+        let bounds_time_limit = (!timed.rules.is_empty())
+            .then(|| Solution { source: source.clone(), expectation: timed });
+        let mut submission = Submission {
+            solution: Solution { source, expectation: expectation(rules) },
+            bounds_time_limit,
+            warnings: Vec::new(),
         };
+        self.apply_tag(&mut submission)?;
+        submission.warnings.extend(unchecked_warning(&submission.solution));
+        Ok(submission)
+    }
 
-        let bounds_limit = |(rule, usage): &&TimedRule| match usage.as_deref() {
-            Some(usage @ ("false" | "lower" | "upper")) => usage == "lower",
-            _ if self.is_legacy => rule.permitted == [Ac],
-            _ => !rule.permits(Tle),
-        };
-        let timed: Vec<Rule> =
-            rules.iter().filter(bounds_limit).map(|(rule, _)| rule.clone()).collect();
-        let solution = |rules: Vec<Rule>| Solution {
-            source: source.clone(),
-            expectation: Expectation { rules, first_failure_decides: false },
-        };
-        let bounds_time_limit = (!timed.is_empty()).then(|| solution(timed));
-        let mut solution = solution(rules.into_iter().map(|(rule, _)| rule).collect());
-        if !CLASSIC_FOLDERS.contains(&folder.as_str())
-            && let Some(tagged) = tagged_verdicts(path)?
-        {
-            solution.expectation = Expectation::one_of(&tagged);
+    /// As in DOMjudge, the comment counts only outside the classic folders.
+    fn apply_tag(&self, submission: &mut Submission) -> Result<()> {
+        let Solution { source, expectation } = &mut submission.solution;
+        let folder = folder_of(&source.path);
+        if CLASSIC_FOLDERS.contains(&folder.as_str()) {
+            return Ok(());
         }
-        Ok(Ok(Submission { solution, bounds_time_limit }))
+        match Tag::of(&source.path)? {
+            Tag::Absent => {}
+            Tag::Unknown(names) => {
+                let cause =
+                    format!("`@EXPECTED_RESULTS@: {names}` is not understood, and is ignored");
+                submission.warnings.push(Fault::at(&source.path, cause));
+            }
+            Tag::Verdicts(verdicts) => {
+                let folder_rule = self.folder_rule(&folder);
+                if expectation.rules.iter().any(|rule| rule.can_fail() && *rule != folder_rule) {
+                    let cause =
+                        format!("its `@EXPECTED_RESULTS@` replaces the rules of {SETTINGS}");
+                    submission.warnings.push(Fault::at(&source.path, cause));
+                }
+                *expectation = Expectation::one_of(&verdicts);
+            }
+        }
+        Ok(())
+    }
+
+    fn bounds_time_limit(&self, timed: &TimedRule) -> bool {
+        let by_default = if self.is_legacy {
+            timed.rule.permitted == [Verdict::Ac]
+        } else {
+            !timed.rule.permits(Verdict::Tle)
+        };
+        timed.bounds_time_limit.unwrap_or(by_default)
     }
 
     fn folder_rule(&self, folder: &str) -> Rule {
@@ -138,30 +136,22 @@ impl Package {
     }
 }
 
-fn read_rule(settings: &Node<'_>, mut rule: Rule) -> Result<TimedRule> {
-    for (key, list) in [("permitted", &mut rule.permitted), ("required", &mut rule.required)] {
-        let names = settings.get(key).words()?;
-        if names.iter().any(|name| verdicts_named(name).is_none()) {
-            return settings.get(key).should_be("a list of AC, WA, TLE and RTE");
-        } else if !names.is_empty() {
-            *list = verdicts(&names.join(" "));
-        }
-    }
-    rule.message = settings.get("message").text()?.filter(|message| !message.is_empty());
-    Ok((rule, settings.get("use_for_time_limit").text()?))
+fn folder_of(submission: &Path) -> String {
+    submission.parent().map(file_name).unwrap_or_default()
 }
 
-/// DOMjudge's way to give the expected verdicts: a comment in any file of the submission.
-fn tagged_verdicts(path: &Path) -> Result<Option<Vec<Verdict>>> {
-    Ok(files_of(path)?.values().find_map(|file| {
-        let text = source_text(file);
-        let names = text
-            .split_once("@EXPECTED_RESULTS@:")?
-            .1
-            .lines()
-            .next()?
-            .trim_end()
-            .trim_end_matches("*/");
-        Some(names.split(',').map(verdicts_named).collect::<Option<Vec<&[Verdict]>>>()?.concat())
-    }))
+fn expectation<'a>(rules: impl IntoIterator<Item = &'a TimedRule>) -> Expectation {
+    let rules = rules.into_iter().map(|timed| timed.rule.clone()).collect();
+    Expectation { rules, first_failure_decides: false }
+}
+
+/// Names a submission of which nothing is expected, as happens in a misspelt folder.
+fn unchecked_warning(solution: &Solution) -> Option<Fault> {
+    if solution.expectation.rules.iter().any(Rule::can_fail) {
+        return None;
+    }
+    let folder = folder_of(&solution.source.path);
+    let hint = did_you_mean(&folder, CLASSIC_FOLDERS.into_iter().chain(LATER_FOLDERS));
+    let cause = format!("any verdict passes, because the folder `{folder}` expects none{hint}");
+    Some(Fault::at(&solution.source.path, cause))
 }

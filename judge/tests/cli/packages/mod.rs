@@ -1,5 +1,10 @@
 //! Contest packages, written for these tests.
 
+mod interpreters;
+mod missing_cases;
+mod unread;
+mod yaml;
+
 use crate::support::*;
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
@@ -20,6 +25,13 @@ fn submit(folder: &Folder, submissions: &[(&str, &str)]) {
     for (name, source) in submissions {
         folder.write(&format!("pack/submissions/{name}"), source);
     }
+}
+
+/// A package that passes without a warning: one secret case, and a submission that echoes it.
+fn echo_package(metadata: &str) -> Folder {
+    let folder = package(metadata, &[("secret/1", "1\n", "1\n")]);
+    submit(&folder, &[("accepted/echo.sh", "cat")]);
+    folder
 }
 
 #[test]
@@ -253,7 +265,7 @@ fn what_cannot_be_judged_is_refused_and_other_packages_still_are() {
 }
 
 #[test]
-fn a_misspelt_key_is_warned_of_and_a_foreign_one_is_not() {
+fn a_misspelt_key_is_warned_of_and_a_harmless_one_is_not() {
     let metadata = "validator_flag: case_sensitive\nuuid: x\nlimits:\n  timelimit: 3\n  code: 1";
     let folder = package(metadata, &[("secret/1", "1", "1")]);
     submit(&folder, &[("accepted/a.sh", "cat")]);

@@ -1,0 +1,30 @@
+//! Tells which known name a misspelt one was meant to be.
+
+pub fn is_listed(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+/// The known name that is at most two slips from `name`, or one if it is short.
+/// Case and punctuation do not count.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = letters(name);
+    let slips = |known: &'a str| {
+        let meant = letters(known);
+        let allowed = (meant.len() / 4).min(2);
+        if name.len().abs_diff(meant.len()) > allowed {
+            return None;
+        }
+        let slips = strsim::osa_distance(&name, &meant);
+        (slips <= allowed).then_some((slips, known))
+    };
+    known.into_iter().filter_map(slips).min().map(|(_, known)| known)
+}
+
+/// The end of a message about `name`. It is empty if no known name is near.
+pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(name, known).map_or(String::new(), |meant| format!("; did you mean `{meant}`?"))
+}
+
+fn letters(name: &str) -> String {
+    name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
+}
