@@ -18,16 +18,15 @@ pub fn check(context: &Context, arguments: &CheckArgs) -> Result<u8> {
         .clone()
         .or_else(|| Some(problem.case_folder.join(case.as_ref()?.answer.as_ref()?)));
     problem.reference.take_if(|_| answer.is_some());
+    let options = match case {
+        Some(case) => case.options,
+        None => problem.default_options.clone(),
+    };
 
     let (mut crew, jury) = context.jury(problem)?;
     let [input, output] =
         [&arguments.input, &arguments.output].map(|path| context.read(path, crew.temp()));
-    let trial = jury.prepare(
-        crew.pool.worker(),
-        input?,
-        answer.as_deref(),
-        case.and_then(|case| case.options),
-    );
+    let trial = jury.prepare(crew.pool.worker(), input?, answer.as_deref(), options);
     let trial = trial.map_err(|refusal| refusal.into_fault()).at(&arguments.input)?;
     let ruling = jury.check(crew.pool.worker(), &trial, &output?)?;
 

@@ -7,6 +7,7 @@ mod stress;
 pub use prove::prove;
 pub use stress::{Budget, stress};
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::exec::Worker;
@@ -68,6 +69,7 @@ fn begin(
             "nothing can tell a right answer here; give the problem a `reference` or a checker program, or use --reference",
         ));
     }
+    excuse_stored_cases(&problem, report);
     problem
         .solutions
         .iter_mut()
@@ -80,6 +82,13 @@ fn begin(
     }
     let tallies = vec![SearchReport::default(); lineup.entrants.len()];
     Ok((lineup, tallies))
+}
+
+/// A search makes its own inputs, so a package's missing cases only earn a warning.
+fn excuse_stored_cases(problem: &Problem, report: &mut Report) {
+    let is_about_cases =
+        |error: &mut Fault| Path::new(&error.path).starts_with(&problem.case_folder);
+    report.warnings.extend(report.errors.extract_if(.., is_about_cases));
 }
 
 fn end(lineup: Lineup, tallies: Vec<SearchReport>, coverage: String, seed: Option<u64>) -> Search {

@@ -2,6 +2,7 @@
 
 mod interpreters;
 mod missing_cases;
+mod other_inputs;
 mod unread;
 mod yaml;
 
