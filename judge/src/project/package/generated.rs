@@ -15,7 +15,6 @@ use crate::project::paths::file_name;
 use crate::text::count;
 
 const RECIPE: &str = "generators/generators.yaml";
-const HOW_TO_GENERATE: &str = "run BAPCtools' `bt generate` in the package's folder";
 
 /// A sample may exist only to be shown, and then it has no `.in` file.
 const CASE_ENDINGS: [&str; 4] = [".in", ".interaction", ".in.statement", ".in.download"];
@@ -51,7 +50,8 @@ impl Package {
         if let Some(group) = missing.first_group {
             let files = count(missing.total, "file");
             let cause = format!(
-                "this lacks {files} that {RECIPE} lists, starting in {group}/; {HOW_TO_GENERATE}"
+                "this lacks {files} that {RECIPE} lists, starting in {group}/; \
+                run BAPCtools' `bt generate` in the package's folder"
             );
             report.errors.push(Fault::at(data, cause));
         } else if !problem.cases.iter().any(|case| case.name.starts_with("secret/")) {
@@ -62,7 +62,7 @@ impl Package {
 
     fn how_to_get_cases(&self) -> &'static str {
         if self.folder.join(RECIPE).exists() {
-            HOW_TO_GENERATE
+            "list some in generators/generators.yaml, and run BAPCtools' `bt generate`"
         } else if self.folder.join("generators").is_dir() {
             "generate them with the programs in generators/"
         } else {
