@@ -186,6 +186,9 @@ pub struct RunningArgs {
     /// Build with sanitizers, overflow checks and LOCAL defined; relax the limits
     #[arg(long)]
     pub debug: bool,
+    /// A folder of your own headers and modules; repeatable
+    #[arg(long = "library", value_name = "DIR")]
+    pub libraries: Vec<PathBuf>,
     /// Whether to confine solutions
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub sandbox: Sandbox,
@@ -327,6 +330,17 @@ impl Cli {
             let command = if is_command { arguments.remove(at) } else { "run".into() };
             arguments.insert(1, command);
         }
-        Cli::parse_from(arguments)
+        Cli::try_parse_from(arguments).unwrap_or_else(|message| exit_with(&message))
+    }
+}
+
+/// Prints the help, the version or a usage error. Clap alone would exit with 0 on a full disk.
+fn exit_with(message: &clap::Error) -> ! {
+    match message.print() {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe && !message.use_stderr() => {
+            eprintln!("error: standard output: {error}");
+            std::process::exit(2)
+        }
+        _ => std::process::exit(message.exit_code()),
     }
 }

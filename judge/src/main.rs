@@ -39,10 +39,14 @@ mod trial;
 #[cfg(unix)]
 fn main() -> std::process::ExitCode {
     let arguments: Vec<std::ffi::OsString> = std::env::args_os().collect();
-    if arguments.get(1).is_some_and(|first| first == exec::LAUNCHER_FLAG) {
-        return exec::serve(arguments.into_iter().skip(2));
+    // The judge also starts its own executable, in three roles.
+    let rest = arguments.iter().skip(2).cloned();
+    match arguments.get(1).and_then(|first| first.to_str()) {
+        Some(exec::LAUNCHER_FLAG) => exec::serve(rest),
+        Some(exec::REFUSALS_FLAG) => exec::print_refusals(rest),
+        Some(build::RECORDER_FLAG) => build::record(rest),
+        _ => commands::dispatch(cli::Cli::from_arguments(arguments)).into(),
     }
-    commands::dispatch(cli::Cli::from_arguments(arguments)).into()
 }
 
 #[cfg(not(unix))]

@@ -5,14 +5,18 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use clap::ValueEnum;
 use tempfile::TempDir;
 
-use crate::build::Builder;
-use crate::exec::{Cancel, Worker, confinement_gap, raise_open_file_limit};
+use crate::build::{BuildSettings, Builder, Mode};
+use crate::exec::{
+    Cancel, TEMP_PREFIX, Worker, confinement_gap, partial_confinement, raise_open_file_limit,
+};
 use crate::model::{At, Fault, Report, Result};
 use crate::progress::Progress;
+use crate::project::Problem;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
 pub enum Sandbox {
@@ -40,7 +44,8 @@ pub struct Crew {
     pub progress: Progress,
     pub cancel: Cancel,
     pub confines: bool,
-    pub debug: bool,
+    /// How solutions are built.
+    pub mode: Mode,
     temp: TempDir,
 }
 
@@ -56,11 +61,14 @@ impl Crew {
             }
             None => {}
         }
+        if let Some(opening) = partial_confinement().filter(|_| setup.sandbox == Sandbox::Require) {
+            report.warnings.push(Fault::new(opening));
+        }
         raise_open_file_limit();
         let system_temp = std::path::absolute(std::env::temp_dir())?;
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let temp = tempfile::Builder::new()
-            .prefix("judge-")
+            .prefix(TEMP_PREFIX)
             .permissions(private)
             .tempdir_in(&system_temp)
             .at(&system_temp)?;
@@ -70,13 +78,25 @@ impl Crew {
             (0..jobs).map(|index| Worker::new(index, temp.path().into(), cancel.clone(), confines));
         Ok(Crew {
             pool: Pool { workers: workers.collect(), cancel: cancel.clone() },
-            builder: Builder::new(temp.path(), confines)?,
+            builder: Builder::new(temp.path())?,
             progress: Progress::new(setup.shows_progress),
             cancel: cancel.clone(),
             confines,
-            debug: setup.debug,
+            mode: if setup.debug { Mode::Debug } else { Mode::Plain },
             temp,
         })
+    }
+
+    pub fn build_settings(&self, problem: &Problem) -> BuildSettings {
+        const TIME_LIMIT: Duration = Duration::from_secs(60);
+        BuildSettings {
+            root: problem.root.clone(),
+            libraries: problem.libraries.clone(),
+            solution_folder: problem.solution_folder.clone(),
+            hidden: self.confines.then(|| problem.hidden.clone()),
+            memory: problem.limits.memory,
+            time_limit: problem.package.as_ref().map_or(TIME_LIMIT, |rules| rules.compile_time),
+        }
     }
 
     pub fn temp(&self) -> &Path {

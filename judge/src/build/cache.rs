@@ -4,21 +4,23 @@
 //! source then switches to it in one step, so no judge ever sees half a build. A folder in use holds
 //! a shared lock, which keeps it from being trimmed.
 
+use std::collections::HashSet;
 use std::env::var_os;
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, symlink};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
-use super::stamp::{Stamp, hash_file};
+use super::input::{Input, Inspector};
+use super::job::Product;
+use super::key::BuildKey;
+use super::stamp::digest;
+use crate::exec::Hidden;
 use crate::model::{At, Result, Size};
-use crate::project::absolute;
 
 const MAX_SIZE: Size = Size::from_mib(1024);
 const MAX_BUILDS: usize = 1000;
@@ -31,18 +33,19 @@ pub struct Cache {
 /// A folder of the cache, safe from trimming for as long as this lives.
 pub struct Folder {
     pub path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
-    /// A digest of the commands and the compiler.
-    recipe: String,
-    /// The file or class that starts the program.
-    pub entry: String,
-    inputs: Vec<(PathBuf, Option<Stamp>, Option<u128>)>,
+    /// A digest of the `BuildKey`.
+    key: String,
+    pub product: Product,
+    /// What the compiler said, if it rejected the source.
+    pub errors: Option<String>,
+    pub inputs: Vec<Input>,
     /// The size of what was built, which shows if any of it has been lost.
-    size: u64,
+    pub size: u64,
 }
 
 fn size_of(folder: &Path) -> u64 {
@@ -54,30 +57,17 @@ fn size_of(folder: &Path) -> u64 {
 }
 
 impl Manifest {
-    pub fn new(recipe: String, entry: String, mut inputs: Vec<PathBuf>, folder: &Path) -> Manifest {
-        inputs.sort();
-        inputs.dedup();
-        let describe = |path: PathBuf| {
-            let hash = hash_file(&path).ok();
-            (path.clone(), Stamp::of(&path), hash)
-        };
-        Manifest {
-            recipe,
-            entry,
-            inputs: inputs.into_iter().map(describe).collect(),
-            size: size_of(folder),
-        }
-    }
-
-    pub fn input_paths(&self) -> Vec<PathBuf> {
-        self.inputs.iter().map(|(path, ..)| path.clone()).collect()
-    }
-
-    /// A fresh checkout has new stamps on the same contents.
-    fn is_current(&self) -> bool {
-        self.inputs
-            .iter()
-            .all(|(path, stamp, hash)| Stamp::of(path) == *stamp || hash_file(path).ok() == *hash)
+    pub fn new(
+        key: &BuildKey,
+        product: Product,
+        errors: Option<String>,
+        mut inputs: Vec<Input>,
+        folder: &Folder,
+    ) -> Manifest {
+        // The commands of one build use many of the same files.
+        let mut seen: HashSet<Input> = HashSet::new();
+        inputs.retain(|input| seen.insert(input.clone()));
+        Manifest { key: digest(key), product, errors, inputs, size: folder.size() }
     }
 }
 
@@ -89,7 +79,17 @@ impl Folder {
         let _ = lock.set_modified(SystemTime::now());
         // It may have been trimmed while we waited.
         path.metadata()?;
-        Ok(Folder { path, _lock: lock })
+        Ok(Folder { path, lock })
+    }
+
+    pub fn size(&self) -> u64 {
+        size_of(&self.path)
+    }
+
+    /// Whether it is still the folder that was locked.
+    pub fn is_intact(&self) -> bool {
+        let inode = |folder: io::Result<fs::Metadata>| folder.ok().map(|folder| folder.ino());
+        inode(self.path.metadata()) == inode(self.lock.metadata())
     }
 }
 
@@ -102,7 +102,7 @@ impl Cache {
         let prepare = |folder: PathBuf| -> io::Result<Cache> {
             DirBuilder::new().recursive(true).mode(0o700).create(folder.join("builds"))?;
             rustix::fs::access(folder.join("builds"), rustix::fs::Access::WRITE_OK)?;
-            Ok(Cache { folder: absolute(&folder)? })
+            Ok(Cache { folder: folder.canonicalize()? })
         };
         let chosen = variable("JUDGE_CACHE").or(users.map(|folder| folder.join("judge")));
         chosen
@@ -114,18 +114,21 @@ impl Cache {
         self.folder.join("builds")
     }
 
-    pub fn find(&self, slot: &str, recipe: &str) -> Option<(Folder, Manifest)> {
-        let name = fs::read_link(self.builds().join(slot)).ok()?;
+    /// The latest build for `key`, if building again would give the same.
+    pub fn find(&self, key: &BuildKey, hidden: Option<&Hidden>) -> Option<(Folder, Manifest)> {
+        let name = fs::read_link(self.builds().join(key.slot())).ok()?;
         let folder = Folder::lock(self.builds().join(name)).ok()?;
-        let manifest: Manifest = read_json(&folder.path.join(MANIFEST))?;
-        (manifest.recipe == recipe
-            && manifest.is_current()
-            && manifest.size == size_of(&folder.path))
-        .then_some((folder, manifest))
+        let text = fs::read(folder.path.join(MANIFEST)).ok()?;
+        let manifest: Manifest = serde_json::from_slice(&text).ok()?;
+        let mut inspector = Inspector::new(hidden);
+        let is_current = manifest.key == digest(key)
+            && manifest.size == folder.size()
+            && manifest.inputs.iter().all(|input| inspector.is_unchanged(input));
+        is_current.then_some((folder, manifest))
     }
 
-    pub fn new_folder(&self, slot: &str) -> Result<Folder> {
-        self.work_folder(&format!("{slot}.{:08x}", fastrand::u32(..)))
+    pub fn new_folder(&self, key: &BuildKey) -> Result<Folder> {
+        self.work_folder(&format!("{}.{:08x}", key.slot(), fastrand::u32(..)))
     }
 
     /// A folder that a tool keeps its own state in, from build to build.
@@ -136,39 +139,15 @@ impl Cache {
         attempt().or_else(|_| attempt()).or_else(|_| attempt()).at(&self.folder)
     }
 
-    /// Makes a finished build the current one, unless an input has changed since `started`.
-    pub fn publish(
-        &self,
-        slot: &str,
-        folder: &Folder,
-        manifest: &Manifest,
-        started: SystemTime,
-    ) -> Result<()> {
-        let is_settled = manifest
-            .inputs
-            .iter()
-            .all(|(_, stamp, _)| stamp.is_none_or(|stamp| stamp.changed() < started));
-        let Some(text) = serde_json::to_vec(manifest).ok().filter(|_| is_settled) else {
-            return Ok(());
-        };
+    /// Makes a finished build the current one.
+    pub fn publish(&self, key: &BuildKey, folder: &Folder, manifest: &Manifest) -> Result<()> {
+        // A path that is not UTF-8 cannot be written down, so such a build is not reused.
+        let Ok(text) = serde_json::to_vec(manifest) else { return Ok(()) };
         let link = folder.path.join("link");
         fs::write(folder.path.join(MANIFEST), text)
             .and_then(|()| symlink(folder.path.file_name().unwrap_or_default(), &link))
-            .and_then(|()| fs::rename(&link, self.builds().join(slot)))
+            .and_then(|()| fs::rename(&link, self.builds().join(key.slot())))
             .at(&self.folder)
-    }
-
-    pub fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        read_json(&self.folder.join("tools").join(name))
-    }
-
-    pub fn remember(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
-        let folder = self.folder.join("tools");
-        fs::create_dir_all(&folder)?;
-        let mut file = NamedTempFile::new_in(&folder)?;
-        file.write_all(&serde_json::to_vec(value)?)?;
-        file.persist(folder.join(name))?;
-        Ok(())
     }
 
     /// Removes builds that were replaced or never finished, and then the least recently used.
@@ -202,8 +181,4 @@ impl Cache {
         }
         links.iter().filter(|link| !link.exists()).for_each(|link| drop(fs::remove_file(link)));
     }
-}
-
-fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    serde_json::from_slice(&fs::read(path).ok()?).ok()
 }

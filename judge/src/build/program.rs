@@ -1,173 +1,235 @@
 //! A built program, and how to start it.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::cache::Folder;
+use super::cache::{Folder, Manifest};
+use super::environment::{INTERPRETER_PATHS, Variables, search_path, set_path};
+use super::input::Use;
+use super::job::Product;
+use super::key::BuildKey;
 use super::stage::STAGE;
-use super::toolchain::Tool;
-use crate::exec::{Access, Profile};
-use crate::model::{Limits, Size};
-use crate::project::Source;
-
-/// The name of the compiled file within the build folder.
-pub const BINARY: &str = "program";
+use super::stamp::{Stamp, hash_file};
+use super::template::Placeholders;
+use super::{BuildRequest, BuildSettings, Language, Mode, Source, tools};
+use crate::exec::{Access, Grants, Profile};
+use crate::model::{Fault, Limits, Size};
 
 pub struct Program {
     pub source: Source,
-    run: Vec<String>,
+    language: Arc<Language>,
+    settings: BuildSettings,
+    mode: Mode,
+    product: Product,
     folder: Folder,
-    entry: String,
-    runner: Option<Tool>,
-    readable: Vec<PathBuf>,
-    debug: bool,
+    /// The size of what was built.
+    size: u64,
+    /// The shared libraries that it may have been linked with.
+    linked: Vec<PathBuf>,
+    /// The judge's own folders.
+    closed: Vec<PathBuf>,
+    /// The user's files that each run reads anew.
+    scripts: Vec<Script>,
 }
 
-/// The commands that compile and run `source`.
-pub fn commands(source: &Source) -> (Vec<String>, Vec<String>) {
-    if let Some(language) = &source.language {
-        return (language.compile.clone(), language.run.clone());
-    }
-    if source.bundle.is_some() {
-        return (
-            Vec::new(),
-            ["/bin/sh", "-c", "\"$0\" \"$@\"", "{source}"].map(String::from).into(),
-        );
-    }
-    // A script's interpreter is looked up here, because the script gets no useful PATH of its own.
-    let mut head: Vec<u8> = Vec::new();
-    let _ = File::open(&source.path).and_then(|file| file.take(256).read_to_end(&mut head));
-    let first_line =
-        head.strip_prefix(b"#!").and_then(|rest| rest.split(|&byte| byte == b'\n').next());
-    let first_line = String::from_utf8_lossy(first_line.unwrap_or_default());
-    let mut words = first_line
-        .split_whitespace()
-        .skip_while(|word| word.ends_with("/env") || *word == "-S")
-        .peekable();
-    let is_binary = head.starts_with(b"\x7fELF") || head.contains(&0);
-    let shell = (words.peek().is_none() && !is_binary).then_some("/bin/sh");
-    (Vec::new(), shell.into_iter().chain(words).chain(["{source}"]).map(String::from).collect())
-}
-
-pub fn debugging(words: &[String]) -> Vec<String> {
-    words.iter().map(|word| word.replace("ONLINE_JUDGE", "LOCAL")).collect()
-}
-
-/// Fills in the placeholders. `{source}` on its own stands for all of `sources`.
-pub fn expand(
-    words: &[String],
-    tool: Option<&Tool>,
-    folder: &Path,
-    sources: &[PathBuf],
-    class: &str,
-    memory: Size,
-) -> Vec<OsString> {
-    let heap_mib = (memory.kib() >> 10).max(8);
-    // The most that the JVM takes.
-    let stack_mib = heap_mib.min(1024);
-    let values: [(&str, OsString); 7] = [
-        ("{source}", sources.first().cloned().unwrap_or_default().into()),
-        ("{binary}", folder.join(BINARY).into()),
-        ("{folder}", folder.into()),
-        ("{class}", class.into()),
-        ("{memory_mib}", heap_mib.to_string().into()),
-        ("{stack_mib}", stack_mib.to_string().into()),
-        ("{stack_kib}", (stack_mib << 10).to_string().into()),
-    ];
-    let mut command: Vec<OsString> =
-        tool.map(|tool| tool.path.clone().into()).into_iter().collect();
-    for word in &words[command.len()..] {
-        if word == "{source}" {
-            command.extend(sources.iter().map(OsString::from));
-            continue;
-        }
-        let (mut filled, mut rest) = (OsString::new(), word.as_str());
-        while let Some((at, (name, value))) =
-            values.iter().filter_map(|pair| Some((rest.find(pair.0)?, pair))).min()
-        {
-            filled.extend([rest[..at].as_ref(), value.as_os_str()]);
-            rest = &rest[at + name.len()..];
-        }
-        filled.push(rest);
-        command.push(filled);
-    }
-    command
+struct Script {
+    path: PathBuf,
+    stamp: Option<Stamp>,
+    contents: Option<u128>,
 }
 
 impl Program {
     pub(super) fn new(
-        source: &Source,
-        run: Vec<String>,
+        request: BuildRequest<'_>,
+        key: &BuildKey,
         folder: Folder,
-        entry: String,
-        compiler: Option<Tool>,
-        runner: Option<Tool>,
-        debug: bool,
+        manifest: &Manifest,
+        closed: Vec<PathBuf>,
     ) -> Program {
-        // A binary that is not static needs the libraries that came with its compiler.
-        let of_tools = compiler.iter().chain(&runner).flat_map(|tool| tool.readable.clone());
-        let readable = of_tools.chain([folder.path.clone()]).collect();
-        let run = if debug { debugging(&run) } else { run };
-        Program { source: source.clone(), run, folder, entry, runner, readable, debug }
+        let mut program = Program {
+            source: request.source.clone(),
+            language: key.language.clone(),
+            settings: request.settings.clone(),
+            mode: request.mode,
+            product: manifest.product.clone(),
+            folder,
+            size: manifest.size,
+            linked: key
+                .compiler
+                .iter()
+                .flat_map(|compiler| tools::installation(compiler))
+                .collect(),
+            closed,
+            scripts: Vec::new(),
+        };
+        let read = manifest.inputs.iter().filter(|input| input.used == Use::Contents);
+        program
+            .linked
+            .extend(read.map(|input| input.path.clone()).filter(|path| is_shared_library(path)));
+        if program.runs_in_place() {
+            let paths = [&program.product.main].into_iter().chain(&program.product.modules);
+            program.scripts = paths.map(|path| Script::new(path)).collect();
+        }
+        program
+    }
+
+    fn runs_in_place(&self) -> bool {
+        self.language.is_interpreted() && self.source.bundle.is_none()
     }
 
     /// How to run it as a trusted program: with the user's tools at hand and all files open.
     pub fn trusted(&self, limits: Limits) -> Profile {
         let mut profile = self.profile(limits);
-        let inherited = ["PATH", "HOME"]
-            .into_iter()
-            .filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-        profile.environment.extend(inherited);
+        for name in ["PATH", "HOME"] {
+            profile.environment.extend(std::env::var_os(name).map(|value| (name.into(), value)));
+        }
         profile
     }
 
-    /// How to run it as a solution. With `hidden` folders it is confined.
-    pub fn untrusted(
-        &self,
-        limits: Limits,
-        hidden: Option<&[PathBuf]>,
-        writes_files: bool,
-    ) -> Profile {
+    /// How to run it as a solution.
+    pub fn untrusted(&self, limits: Limits, writes_files: bool) -> Profile {
         let mut profile = self.profile(limits);
         profile.environment.push(("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into()));
-        profile
-            .environment
-            .push((if self.debug { "LOCAL" } else { "ONLINE_JUDGE" }.into(), "1".into()));
-        profile.access = hidden.map(|hidden| Access::least(&self.readable, hidden, writes_files));
+        profile.environment.push((self.mode.flag().into(), "1".into()));
+        if let Some(hidden) = &self.settings.hidden {
+            profile.access = Some(Access::least(self.grants(), hidden, writes_files));
+        }
         profile
     }
 
     fn profile(&self, mut limits: Limits) -> Profile {
-        if self.debug {
+        if self.mode == Mode::Debug {
             limits.time *= 5;
             limits.memory = Size(limits.memory.0 * 4 + Size::from_mib(512).0);
         }
-        let source = self.folder.path.join(STAGE).join(&self.entry);
-        let command = expand(
-            &self.run,
-            self.runner.as_ref(),
-            &self.folder.path,
-            &[source],
-            &self.entry,
-            limits.memory,
-        );
-        if let Some(language) = &self.source.language {
-            limits.time = limits.time.mul_f64(language.time_factor);
-            limits.memory.0 += language.extra_memory.0;
-        }
+        let placeholders = Placeholders {
+            tool: self.product.runner.as_deref(),
+            sources: std::slice::from_ref(&self.product.main),
+            folder: &self.folder.path,
+            class: &self.product.class,
+            memory: limits.memory,
+            mode: self.mode,
+        };
+        let command = placeholders.fill(&self.language.run);
+        limits.time = limits.time.mul_f64(self.language.time_factor);
+        limits.memory.0 += self.language.extra_memory.0;
         let mut profile = Profile::new(command, limits);
-        profile.environment.push(("LANG".into(), "C.UTF-8".into()));
-        if self.debug {
-            let options = [
+        profile.environment = self.variables().into_iter().collect();
+        profile
+    }
+
+    /// The variables that tell it where to find code.
+    fn search_paths(&self) -> impl Iterator<Item = (&'static str, Vec<PathBuf>)> {
+        let for_interpreters =
+            INTERPRETER_PATHS.into_iter().filter(|_| self.language.is_interpreted());
+        let names = for_interpreters.chain(["LD_LIBRARY_PATH"]);
+        names.map(|name| (name, search_path(name, &self.settings.libraries)))
+    }
+
+    fn variables(&self) -> Variables {
+        let mut fixed = vec![("LANG", "C.UTF-8")];
+        if self.mode == Mode::Debug {
+            fixed.extend([
                 ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:print_legend=0"),
                 ("UBSAN_OPTIONS", "print_stacktrace=1"),
                 ("RUST_BACKTRACE", "1"),
-            ];
-            profile.environment.extend(options.map(|(name, value)| (name.into(), value.into())));
+            ]);
         }
-        profile
+        let mut variables: Variables =
+            fixed.into_iter().map(|(name, value)| (name.into(), OsString::from(value))).collect();
+        for (name, folders) in self.search_paths() {
+            set_path(&mut variables, name, &folders);
+        }
+        variables.extend(self.product.variables.iter().cloned());
+        variables
+    }
+
+    fn grants(&self) -> Grants {
+        let mut grants = Grants {
+            own: vec![self.folder.path.clone()],
+            paths: self.linked.clone(),
+            closed: self.closed.clone(),
+            searched: Vec::new(),
+        };
+        grants
+            .paths
+            .extend(self.product.runner.iter().flat_map(|runner| tools::installation(runner)));
+        let mut folders = [&self.settings.libraries[..], &self.product.readable].concat();
+        folders.extend(self.search_paths().flat_map(|(_, folders)| folders));
+        if self.runs_in_place() {
+            grants.paths.extend(self.scripts.iter().map(|script| script.path.clone()));
+            folders.extend(self.own_folders());
+        }
+        for folder in &folders {
+            self.grant_folder(folder, &mut grants);
+        }
+        if self.language.is_interpreted() {
+            grants.searched = folders;
+        }
+        grants
+    }
+
+    /// Where a script lies, by the name that it was given and by its real one.
+    fn own_folders(&self) -> Vec<PathBuf> {
+        let main = &self.product.main;
+        let names = [main.clone(), main.canonicalize().unwrap_or_default()];
+        let mut folders: Vec<PathBuf> =
+            names.iter().filter_map(|name| Some(name.parent()?.into())).collect();
+        folders.extend(
+            self.settings.solution_folder.clone().filter(|folder| main.starts_with(folder)),
+        );
+        folders
+    }
+
+    /// Opens a folder, less its hidden entries, and what the links in it lead to. Of a folder such
+    /// as the home folder, only the files directly in it are opened.
+    fn grant_folder(&self, folder: &Path, grants: &mut Grants) {
+        let is_shared =
+            tools::is_shared(folder) && !self.settings.libraries.iter().any(|one| one == folder);
+        if !is_shared {
+            grants.paths.push(folder.into());
+        }
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            let Ok(kind) = entry.file_type() else { continue };
+            if entry.file_name().as_encoded_bytes().starts_with(b".") {
+                // Package managers keep modules under such names, and people keep secrets.
+                if !kind.is_symlink() && !folder.ends_with("node_modules") {
+                    grants.closed.push(entry.path());
+                }
+            } else if is_shared {
+                if kind.is_file() {
+                    grants.paths.push(entry.path());
+                }
+            } else if kind.is_symlink()
+                && let Ok(target) = entry.path().canonicalize()
+                && !tools::is_shared(&target)
+            {
+                grants.paths.push(target);
+            }
+        }
+    }
+
+    /// Fails if the runs so far were not all of one program, since a script was edited.
+    pub fn check_unedited(&self) -> Result<(), Fault> {
+        match self.scripts.iter().find(|script| script.has_changed()) {
+            Some(script) => Err(Fault::at(
+                &script.path,
+                "this changed while it was being judged; judge it again",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails if part of the build has been lost, which would explain a failed run.
+    pub fn check_intact(&self) -> Result<(), Fault> {
+        if self.runs_in_place() || self.folder.size() >= self.size {
+            return Ok(());
+        }
+        Err(Fault::at(
+            &self.source.path,
+            "its build was deleted from the cache while it was being judged",
+        ))
     }
 
     /// What a submission of a package may expect to find where it starts.
@@ -186,9 +248,13 @@ impl Program {
             .collect()
     }
 
-    /// Names files in `text` as the user knows them, rather than by their copies in the cache.
-    pub fn without_cache_paths(&self, text: &[u8]) -> Vec<u8> {
-        let prefix = format!("{}/", self.folder.path.join(STAGE).display());
+    /// Names files in `text` as the user knows them: from the root, or within their bundle.
+    pub fn with_short_paths(&self, text: &[u8]) -> Vec<u8> {
+        let top = match self.source.bundle {
+            Some(_) => self.folder.path.join(STAGE),
+            None => self.settings.root.clone(),
+        };
+        let prefix = format!("{}/", top.display());
         let (mut cleaned, mut start) = (Vec::new(), 0);
         for at in memchr::memmem::find_iter(text, &prefix) {
             cleaned.extend_from_slice(&text[start..at]);
@@ -196,4 +262,19 @@ impl Program {
         }
         [&cleaned, &text[start..]].concat()
     }
+}
+
+impl Script {
+    fn new(path: &Path) -> Script {
+        Script { path: path.into(), stamp: Stamp::of(path), contents: hash_file(path).ok() }
+    }
+
+    fn has_changed(&self) -> bool {
+        Stamp::of(&self.path) != self.stamp && hash_file(&self.path).ok() != self.contents
+    }
+}
+
+fn is_shared_library(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with(".so") || name.contains(".so.")
 }

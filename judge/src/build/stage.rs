@@ -1,51 +1,60 @@
-//! Copies a program's files into its build folder.
-//!
-//! An interpreted program then runs from the copy, so it needs no access to the project and is not
-//! disturbed by an edit.
+//! Lays a bundle out in its build folder, as the package format asks. Nothing else is ever copied.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
 
-use crate::model::{At, Result};
-use crate::project::{Bundle, Source};
+use super::job::Job;
+use super::{Bundle, Unbuilt};
+use crate::model::At;
 
 /// The name of the copy's folder within the build folder.
 pub const STAGE: &str = "src";
 
-/// A single file as a bundle of itself and its imports, laid out as they are.
-fn as_bundle(source: &Source) -> Bundle {
-    let files = source.files();
-    let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
-    let top = source.path.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("/"));
-    let name = |file: &Path| file.strip_prefix(top).unwrap_or(file).to_path_buf();
-    Bundle {
-        entry: name(&source.path),
-        files: files.iter().map(|file| (name(file), file.clone())).collect(),
-        constants: Vec::new(),
-    }
-}
-
-/// Returns the copies, with the entry point first if it is a file, and the entry point's name.
-pub fn stage(source: &Source, folder: &Path) -> Result<(Vec<PathBuf>, PathBuf)> {
-    let bundle = source.bundle.clone().unwrap_or_else(|| as_bundle(source));
-    let mut copies: Vec<PathBuf> = Vec::new();
+/// Makes the copies the job's sources, with the entry point first.
+pub fn stage(job: &mut Job<'_>, bundle: &Bundle) -> Result<(), Unbuilt> {
+    let top = job.folder.join(STAGE);
+    job.sources.clear();
     for (name, origin) in &bundle.files {
-        let mut bytes = fs::read(origin).at(origin)?;
-        if let (false, Ok(text)) = (bundle.constants.is_empty(), str::from_utf8(&bytes)) {
-            bytes = bundle
-                .constants
-                .iter()
-                .fold(text.to_string(), |text, (name, value)| text.replace(name, value))
-                .into();
-        }
-        let copy = folder.join(STAGE).join(name);
+        let copy = top.join(name);
+        let bytes = with_constants(job.read(origin)?, &bundle.constants);
         // Archives often lose the permission to execute a `build` or `run` script.
-        fs::create_dir_all(copy.parent().unwrap_or(folder))
+        fs::create_dir_all(copy.parent().unwrap_or(&top))
             .and_then(|()| fs::write(&copy, bytes))
             .and_then(|()| fs::set_permissions(&copy, Permissions::from_mode(0o755)))
             .at(&copy)?;
-        copies.insert(if *name == bundle.entry { 0 } else { copies.len() }, copy);
+        if bundle.entry.as_ref() == Some(name) {
+            job.sources.insert(0, copy);
+        } else if job.language.claims(name) {
+            job.sources.push(copy);
+        }
     }
-    Ok((copies, bundle.entry))
+    job.product.main = match &bundle.entry {
+        Some(entry) => top.join(entry),
+        None => job.sources.first().cloned().unwrap_or_default(),
+    };
+    Ok(())
+}
+
+fn with_constants(bytes: Vec<u8>, constants: &[(String, String)]) -> Vec<u8> {
+    match String::from_utf8(bytes) {
+        Ok(text) => {
+            constants.iter().fold(text, |text, (name, value)| text.replace(name, value)).into()
+        }
+        Err(binary) => binary.into_bytes(),
+    }
+}
+
+/// For a bundle in no language: its `build` script, if it has one, must leave a `run`.
+pub fn run_build_script(job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    let top = job.folder.join(STAGE);
+    if top.join("build").exists() {
+        let mut step = job.step(["/bin/sh", "-c", "./build"]);
+        step.folder = top;
+        job.run(&step)?;
+    }
+    if job.product.main.is_file() {
+        Ok(())
+    } else {
+        Err(Unbuilt::Rejected("the build script made no `run`".into()))
+    }
 }

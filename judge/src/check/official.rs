@@ -35,7 +35,7 @@ pub enum Decision {
 }
 
 pub struct Official {
-    program: Arc<Program>,
+    pub program: Arc<Program>,
     pub profile: Profile,
     pub protocol: Protocol,
 }
@@ -89,7 +89,7 @@ impl Official {
         observed.stderr = if observed.stderr.is_empty() {
             printed
         } else {
-            self.program.without_cache_paths(&observed.stderr)
+            self.program.with_short_paths(&observed.stderr)
         };
         Ok(observed)
     }

@@ -6,12 +6,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::console::Stream;
-use super::{Context, failed, save};
+use super::{Context, failed, overwrite, save};
 use crate::cli::ReportArgs;
-use crate::model::{At, Fault, Report, Result};
-use crate::project::{CONFIG_FILE, Project};
+use crate::model::{At, Report, Result};
 use crate::report::{github, html, junit};
-use crate::text::Data;
 
 type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
@@ -26,39 +24,6 @@ impl ReportArgs {
             [(&self.html, html::write), (&self.junit, junit::write), (&self.json, json)];
         all.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format)))
     }
-
-    /// Better to hear of this before a long run than after it.
-    pub fn check(&self) -> Result<()> {
-        let paths: Vec<&Path> = self.requested().map(|(path, _)| path).collect();
-        if let Some(path) = paths.iter().find(|path| is_users_work(path)) {
-            return Err(Fault::at(
-                path,
-                "a report would replace this file; --json, --junit and --html each take a file of their own",
-            ));
-        }
-        match (1..paths.len()).find(|&index| paths[..index].contains(&paths[index])) {
-            Some(index) => Err(Fault::at(paths[index], "two reports cannot go to the same place")),
-            None => Ok(()),
-        }
-    }
-}
-
-/// `--json` is easily taken for a switch, and the solution after it for a target.
-fn is_users_work(path: &Path) -> bool {
-    let has_ending = |ending: &&str| path.extension().is_some_and(|own| own == *ending);
-    let is_case = ["in", "out", "ans"].iter().any(has_ending) && path.with_extension("in").exists();
-    let is_source = || {
-        let languages = Project::open().map(|project| project.languages).unwrap_or_default();
-        languages.source(path).is_ok()
-    };
-    // On some file systems every file is executable, an earlier report too.
-    let is_report = || {
-        let head = Data::File(path.into()).head(16).unwrap_or_default();
-        ["{\"schema\"", "<?xml", "<!doctype html"]
-            .iter()
-            .any(|start| head.starts_with(start.as_bytes()))
-    };
-    path.is_file() && (is_case || path.ends_with(CONFIG_FILE) || (is_source() && !is_report()))
 }
 
 /// Returns the exit code. Reports are written for a run that could not start, too.
@@ -69,9 +34,18 @@ pub fn deliver(context: &Context, reports: &ReportArgs, result: Result<Report>) 
             |fault| if interrupted { Report::new(super::root()) } else { failed(fault) },
         );
     report.interrupted |= interrupted;
+    if !report.errors.is_empty() || report.interrupted {
+        for path in reports.paths().filter(|path| overwrite::may_be_work(path)) {
+            report.errors.push(overwrite::refusal(path));
+            report.refused_reports.push(path.into());
+        }
+    }
     report.tidy_faults();
     report.grade();
     for (path, format) in reports.requested() {
+        if report.refused_reports.iter().any(|refused| refused == path) {
+            continue;
+        }
         let written = match path == Path::new("-") {
             true => to_standard_output(|out| format(&report, out)),
             false => save::replace(path, |out| format(&report, out)),

@@ -7,12 +7,12 @@ use super::console::Stream;
 use super::{Context, INTERRUPTED};
 use crate::check::failure;
 use crate::cli::ExecArgs;
-use crate::exec::{Stdin, Streams};
+use crate::exec::{Exit, Stdin, Streams};
 use crate::model::{Fault, Result, show_duration};
 use crate::project::{Problem, Selection};
 use crate::schedule::Crew;
-use crate::text::{lossy, printable};
-use crate::trial::assemble;
+use crate::text::{Data, lossy, printable};
+use crate::trial::{Trial, assemble};
 
 pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
     let selection = Selection {
@@ -21,14 +21,34 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
         makes_inputs: true,
         ..Selection::default()
     };
-    let (plan, Problem { id, limits, case_folder, hidden, solutions, .. }) =
-        selection.sole_problem()?;
+    let (
+        plan,
+        Problem {
+            id,
+            limits,
+            case_folder,
+            root,
+            libraries,
+            solution_folder,
+            hidden,
+            solutions,
+            ..
+        },
+    ) = selection.sole_problem()?;
     if solutions.len() != 1 {
         return Err(Fault::at(&arguments.file, "this is not one program"));
     }
     let mut report = plan.report;
     let mut crew = Crew::new(arguments.running.setup(), &context.cancel, &mut report)?;
-    let bare = Problem { limits, hidden, solutions, ..Problem::new(id, case_folder) };
+    let bare = Problem {
+        limits,
+        root,
+        libraries,
+        solution_folder,
+        hidden,
+        solutions,
+        ..Problem::new(id, case_folder)
+    };
     let built = assemble(&mut crew, vec![bare], &mut report)
         .pop()
         .and_then(|mut lineup| Some((lineup.entrants.pop()?, lineup.jury)));
@@ -46,7 +66,8 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
         return Ok(1);
     };
 
-    let mut profile = jury.contestant(program, limits).profile;
+    let mut contestant = jury.contestant(program, limits);
+    let profile = &mut contestant.profile;
     (profile.streams, profile.may_wait) = (Streams::Live, io::stdin().is_terminal());
     let input = (!profile.may_wait).then(|| context.read("-".as_ref(), crew.temp())).transpose()?;
     let stdin = match &input {
@@ -58,12 +79,16 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
             Stdin::Pipe(reader.into())
         }
     };
-    let mut running = crew.pool.worker().solutions()?.run(&profile, Vec::new(), stdin)?;
+    let mut running = crew.pool.worker().solutions()?.run(profile, Vec::new(), stdin)?;
     if !show(&mut running)? {
         running.stop()?;
     }
     let mut observed = running.finish()?;
-    observed.stderr = program.without_cache_paths(&observed.stderr);
+    drop(running);
+    observed.stderr = program.with_short_paths(&observed.stderr);
+    if observed.exit != Exit::Code(0) {
+        contestant.check_set_up(crew.pool.worker(), &observed)?;
+    }
 
     let usage = observed.usage;
     let figures = format!(
@@ -72,7 +97,17 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
         show_duration(usage.wall),
         usage.memory
     );
-    let failure = failure(&observed, &profile.limits, &program.source.path);
+    let mut failure = failure(&observed, &contestant.profile.limits, &program.source.path);
+    if let Some(failure) = failure.as_mut().filter(|_| observed.stop.is_none()) {
+        let trial =
+            Trial { input: input.unwrap_or(Data::Bytes(Vec::new())), answer: None, options: None };
+        let stderr = lossy(&observed.stderr);
+        if let Some(hint) =
+            jury.sandbox_hint(crew.pool.worker(), &contestant, &trial, failure.verdict, &stderr)
+        {
+            failure.message += &format!("; {hint}");
+        }
+    }
     say(failure.as_ref().map_or(format!("finished: {figures}"), |failure| {
         format!("{}: {}\n{figures}", failure.verdict, failure.message)
     }));

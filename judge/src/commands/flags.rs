@@ -14,6 +14,7 @@ impl RunningArgs {
         Overrides {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
+            libraries: self.libraries.clone(),
             ..Overrides::default()
         }
     }
@@ -45,7 +46,7 @@ impl JudgingArgs {
 
     /// The flags among these that can change a verdict.
     pub fn words(&self) -> Vec<String> {
-        let RunningArgs { time_limit, memory_limit, debug, sandbox } = self.running;
+        let RunningArgs { time_limit, memory_limit, debug, sandbox, ref libraries } = self.running;
         let valued = [
             ("--time-limit", time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
             (
@@ -59,7 +60,10 @@ impl JudgingArgs {
             ("--generator", self.generator.as_deref().map(word)),
             ("--input", self.input.clone()),
         ];
-        words_of(valued).chain(debug.then(|| "--debug".into())).collect()
+        let libraries = libraries.iter().map(|folder| ("--library", Some(word(folder))));
+        words_of(valued.into_iter().chain(libraries))
+            .chain(debug.then(|| "--debug".into()))
+            .collect()
     }
 }
 

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, SET_UP_FAULT};
-use crate::model::{Result, Verdict, show_duration};
+use crate::model::{Report, Result, Verdict, show_duration};
 use crate::project::{Problem, Selection, Timing, relative};
 use crate::report::terminal::one_line;
+use crate::schedule::{Crew, Setup};
 use crate::text::count;
+use crate::trial::set_modules_apart;
 
 /// Without `-v`, no more names of cases than this are shown.
 const MAX_NAMES: usize = 60;
@@ -14,6 +16,10 @@ const WIDTH: usize = 96;
 
 pub fn list(context: &Context, targets: Vec<PathBuf>) -> Result<u8> {
     let mut plan = Selection { targets, ..Selection::default() }.plan()?;
+    let setup = Setup { shows_progress: !context.console.flags.quiet, ..Setup::default() };
+    // Nothing is run, so whether solutions could be confined is of no interest.
+    set_modules_apart(&mut Crew::new(setup, &context.cancel, &mut Report::default())?, &mut plan);
+    context.cancel.check()?;
     plan.report.tidy_faults();
     let console = &context.console;
     for problem in &plan.problems {
@@ -54,6 +60,7 @@ fn describe(problem: &Problem, root: &Path, shows_all: bool) -> String {
     rows.extend(problem.validators.iter().map(|helper| ("validator", path(&helper.source.path))));
     rows.extend(problem.reference.iter().map(|source| ("reference", path(&source.path))));
     rows.extend(problem.generator.iter().map(|source| ("generator", path(&source.path))));
+    rows.extend(problem.libraries.iter().map(|folder| ("library", path(folder))));
     for solution in &problem.solutions {
         let language =
             solution.source.language.as_ref().map_or("executable", |language| &language.name);
@@ -63,6 +70,7 @@ fn describe(problem: &Problem, root: &Path, shows_all: bool) -> String {
             format!("{} ({language}, expected {expected})", path(&solution.source.path)),
         ));
     }
+    rows.extend(problem.modules.iter().map(|file| ("module", path(file))));
 
     let cases = count(problem.cases.len() as u64, "case");
     let shown = if shows_all { usize::MAX } else { MAX_NAMES };

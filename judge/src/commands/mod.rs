@@ -10,6 +10,7 @@ mod flags;
 mod list;
 mod listen;
 mod lock;
+mod overwrite;
 mod run;
 mod save;
 mod scaffold;
@@ -83,6 +84,7 @@ fn execute(command: Command, context: &Context) -> Result<u8> {
         Command::Stress { search, budget } => search::stress(context, &search, &budget),
         Command::Merge { shards, reports } => {
             reports.check()?;
+            reports.check_apart_from(&shards)?;
             let merged = crate::report::merge::merge(&shards)
                 .map(|report| Report { root: root(), ..report });
             Ok(deliver::deliver(context, &reports, merged))

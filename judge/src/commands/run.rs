@@ -11,6 +11,7 @@ use crate::project::{Plan, Project, Selection};
 use crate::report::merge;
 use crate::run::{Baseline, Options, grade};
 use crate::schedule::Crew;
+use crate::trial::set_modules_apart;
 
 pub fn run(context: &Context, arguments: &RunArgs) -> Result<u8> {
     arguments.reports.check()?;
@@ -19,6 +20,7 @@ pub fn run(context: &Context, arguments: &RunArgs) -> Result<u8> {
     let result = plan.and_then(|mut plan| {
         let mut crew =
             Crew::new(arguments.judging.setup(context), &context.cancel, &mut plan.report)?;
+        set_modules_apart(&mut crew, &mut plan);
         arguments.grade(context, &mut crew, plan)
     });
     Ok(deliver(context, &arguments.reports, result))
@@ -36,7 +38,15 @@ impl RunArgs {
         }
     }
 
-    pub(super) fn grade(&self, context: &Context, crew: &mut Crew, plan: Plan) -> Result<Report> {
+    pub(super) fn grade(
+        &self,
+        context: &Context,
+        crew: &mut Crew,
+        mut plan: Plan,
+    ) -> Result<Report> {
+        if self.reports.refuse_problem_files(&plan.problems, &mut plan.report) {
+            return Ok(plan.report);
+        }
         let options = Options {
             fail_fast: self.fail_fast,
             skips_nothing: self.all,
@@ -46,6 +56,7 @@ impl RunArgs {
         };
         let baseline = self.read_baseline()?;
         let mut report = grade(crew, plan, Options { baseline: baseline.as_ref(), ..options });
+        self.reports.refuse_built_files(&crew.builder, &mut report);
         let places = [("--problem", &self.problem), ("--cases", &self.cases)]
             .map(|(flag, path)| (flag, path.as_deref().map(word)));
         let flags: Vec<String> = words_of(places).chain(self.judging.words()).collect();

@@ -11,7 +11,7 @@ use crate::project::{Problem, Project, Selection, relative};
 use crate::schedule::Crew;
 use crate::search::{self, Budget, Search};
 use crate::text::Data;
-use crate::trial::{Jury, Trial};
+use crate::trial::{Jury, Trial, set_modules_apart};
 
 pub fn prove(context: &Context, arguments: &SearchArgs, shard: Option<Shard>) -> Result<u8> {
     arguments.reports.check()?;
@@ -72,17 +72,23 @@ impl SearchArgs {
         look: impl FnOnce(&mut Crew, Problem, &mut Report) -> Result<Search>,
     ) -> Result<Report> {
         let selection = self.selection()?;
-        let (plan, mut problem) = selection.sole_problem()?;
-        let mut report = plan.report;
-        if selection.targets.is_empty() {
-            problem.solutions.retain(|solution| solution.expectation.must_pass());
-        }
+        let (mut plan, problem) = selection.sole_problem()?;
         if self.save {
             save::check_writable(&problem)?;
         }
-        let mut crew = Crew::new(self.judging.setup(context), &context.cancel, &mut report)?;
+        plan.problems.push(problem);
+        if self.reports.refuse_problem_files(&plan.problems, &mut plan.report) {
+            return Ok(plan.report);
+        }
+        let mut crew = Crew::new(self.judging.setup(context), &context.cancel, &mut plan.report)?;
+        set_modules_apart(&mut crew, &mut plan);
+        let (mut problem, mut report) = (plan.problems.remove(0), plan.report);
+        if selection.targets.is_empty() {
+            problem.solutions.retain(|solution| solution.expectation.must_pass());
+        }
         let Search { jury, problem, solutions } = look(&mut crew, problem, &mut report)?;
         (report.problems, report.solutions) = (vec![problem], solutions);
+        self.reports.refuse_built_files(&crew.builder, &mut report);
 
         let mut saved: Vec<(Vec<u8>, PathBuf)> = Vec::new();
         let found = report
@@ -116,7 +122,11 @@ impl SearchArgs {
 }
 
 fn keep(crew: &mut Crew, jury: &Jury, found: &Counterexample) -> Result<PathBuf> {
-    let mut trial = Trial { input: Data::Bytes(found.bytes.clone()), answer: None, options: None };
+    let mut trial = Trial {
+        input: Data::Bytes(found.bytes.clone()),
+        answer: None,
+        options: jury.problem.default_options.clone(),
+    };
     // After Ctrl-C the reference cannot run, but it will answer the case whenever that is judged.
     if !crew.cancel.is_requested() {
         jury.answer(crew.pool.worker(), &mut trial, jury.reference.as_ref())

@@ -13,12 +13,13 @@ use walkdir::WalkDir;
 
 use super::deliver::deliver;
 use super::{Context, INTERRUPTED, root};
-use crate::build::{Stamp, digest};
+use crate::build::{Builder, Stamp, digest};
 use crate::cli::RunArgs;
 use crate::exec::Cancel;
 use crate::model::{Fault, Report, Result};
 use crate::project::{CONFIG_FILE, Plan, Source, is_ignored};
 use crate::schedule::Crew;
+use crate::trial::set_modules_apart;
 
 const PAUSE: Duration = Duration::from_millis(80);
 
@@ -84,12 +85,17 @@ pub fn watch(context: &Context, arguments: &RunArgs) -> Result<u8> {
     let mut last_faults: Option<Vec<Fault>> = None;
     while !context.cancel.is_requested() {
         let before = watched.snapshot();
-        let mut plan = arguments.selection().plan();
-        let pending = plan.as_mut().map_or(Vec::new(), |plan| keep_affected(plan, &judged));
+        let plan = arguments.selection().plan();
+        let pending = plan.as_ref().map_or(Vec::new(), |plan| affected(plan, &judged));
         if before != watched.snapshot() {
             continue;
         }
         watched.0.extend(pending.iter().flat_map(|one| &one.sources).flat_map(Source::files));
+        for problem in plan.iter().flat_map(|plan| &plan.problems) {
+            // A library that holds the whole project would hold the reports too; builds tell its files.
+            let libraries = problem.libraries.iter().filter(|folder| !root().starts_with(folder));
+            watched.0.extend(libraries.cloned());
+        }
         let snapshot = watched.snapshot();
         let faults = plan.as_ref().ok().map(|plan| plan.report.errors.clone());
         let has_news = !pending.is_empty() || faults != last_faults;
@@ -124,37 +130,60 @@ pub fn watch(context: &Context, arguments: &RunArgs) -> Result<u8> {
     Ok(INTERRUPTED)
 }
 
-/// Drops the solutions whose last verdict still stands.
-fn keep_affected(plan: &mut Plan, judged: &HashMap<Key, Basis>) -> Vec<Pending> {
+/// The solutions whose last verdict no longer stands.
+fn affected(plan: &Plan, judged: &HashMap<Key, Basis>) -> Vec<Pending> {
     let mut pending: Vec<Pending> = Vec::new();
-    plan.problems.retain_mut(|problem| {
-        let mut solutions = std::mem::take(&mut problem.solutions);
-        let stamps: Vec<Option<Stamp>> = problem
+    for problem in &plan.problems {
+        let cases: Vec<_> = problem
             .cases
             .iter()
-            .flat_map(|case| problem.files_of(case))
-            .map(|file| Stamp::of(&file))
+            .map(|case| {
+                let stamps: Vec<_> = problem.files_of(case).map(|file| Stamp::of(&file)).collect();
+                (&case.name, stamps, case.options.as_ref().map(|options| options.digest()))
+            })
             .collect();
-        let shared = digest(&(&problem, stamps));
-        let had_none = solutions.is_empty() && judged.is_empty();
-        solutions.retain(|solution| {
-            let (key, settings) = (
-                (problem.id.clone(), solution.source.path.clone()),
-                digest(&(&shared, solution, solution.source.files())),
-            );
+        let jury: Vec<&Source> = problem.jury_sources().collect();
+        let shared = digest(&(problem.rules_digest(), &problem.libraries, &jury, cases));
+        for solution in &problem.solutions {
+            let key = (problem.id.clone(), solution.source.path.clone());
+            let settings = digest(&(&shared, &solution.source, &solution.expectation));
             let stands = |basis: &Basis| {
                 basis.settings == settings
                     && basis.files.iter().all(|(path, stamp)| Stamp::of(path) == *stamp)
             };
-            let is_affected = !judged.get(&key).is_some_and(stands);
-            let sources = problem.jury_sources().chain([&solution.source]).cloned().collect();
-            pending.extend(is_affected.then_some(Pending { key, settings, sources }));
-            is_affected
-        });
-        problem.solutions = solutions;
+            if !judged.get(&key).is_some_and(stands) {
+                let sources = problem.jury_sources().chain([&solution.source]).cloned().collect();
+                pending.push(Pending { key, settings, sources });
+            }
+        }
+    }
+    pending
+}
+
+/// Leaves only the pending solutions. A problem that never had one stays, for its warning.
+fn keep_pending(plan: &mut Plan, pending: &[Pending]) {
+    plan.problems.retain_mut(|problem| {
+        let had_none = problem.solutions.is_empty();
+        let is_pending = |path: &PathBuf| {
+            pending.iter().any(|one| one.key.0 == problem.id && one.key.1 == *path)
+        };
+        problem.solutions.retain(|solution| is_pending(&solution.source.path));
         had_none || !problem.solutions.is_empty()
     });
-    pending
+}
+
+/// What the verdict of a solution that has just been judged rests on.
+fn basis(builder: &Builder, pending: &Pending, started: SystemTime) -> Basis {
+    let mut paths: Vec<PathBuf> = pending.sources.iter().flat_map(Source::files).collect();
+    for build in builder.builds_of(&pending.key.0) {
+        if pending.sources.iter().any(|source| source.path == build.source.path) {
+            paths.extend(build.paths_to_watch());
+        }
+    }
+    // A file that changed during the run is remembered as different from what it is now.
+    let stamp = |path: &PathBuf| Stamp::of(path).filter(|stamp| stamp.changed() < started);
+    let files = paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect();
+    Basis { settings: pending.settings.clone(), files }
 }
 
 /// Judges and reports, unless the files change first.
@@ -167,7 +196,7 @@ fn judge_unless_changed(
 ) -> Option<Vec<(Key, Basis)>> {
     let (started, round, is_done) = (SystemTime::now(), Cancel::default(), AtomicBool::new(false));
     let mut bases: Vec<(Key, Basis)> = Vec::new();
-    let result: Result<Report> = thread::scope(|scope| {
+    let result: Result<Option<Report>> = thread::scope(|scope| {
         scope.spawn(|| {
             files
                 .0
@@ -178,23 +207,16 @@ fn judge_unless_changed(
         });
         let result = Crew::new(arguments.judging.setup(context), &round, &mut plan.report)
             .and_then(|mut crew| {
-                let result = arguments.grade(context, &mut crew, plan);
-                bases.extend(pending.into_iter().map(|Pending { key, settings, sources }| {
-                    let paths = sources.iter().flat_map(|source| {
-                        [source.files(), crew.builder.inputs_of(source)].concat()
-                    });
-                    // A file that changed during the run is remembered as different from what it is now.
-                    let files = paths
-                        .map(|path| {
-                            (
-                                path.clone(),
-                                Stamp::of(&path).filter(|stamp| stamp.changed() < started),
-                            )
-                        })
-                        .collect();
-                    (key, Basis { settings, files })
-                }));
-                result
+                set_modules_apart(&mut crew, &mut plan);
+                keep_pending(&mut plan, &pending);
+                // A module that no solution uses at the moment was saved.
+                let is_idle = !pending.is_empty()
+                    && plan.problems.iter().all(|problem| problem.solutions.is_empty());
+                let result = (!is_idle).then(|| arguments.grade(context, &mut crew, plan));
+                for one in &pending {
+                    bases.push((one.key.clone(), basis(&crew.builder, one, started)));
+                }
+                result.transpose()
             });
         is_done.store(true, SeqCst);
         result
@@ -203,6 +225,8 @@ fn judge_unless_changed(
         context.console.note("a file changed; starting again");
         return None;
     }
-    deliver(context, &arguments.reports, result);
+    if let Some(result) = result.transpose() {
+        deliver(context, &arguments.reports, result);
+    }
     Some(bases)
 }

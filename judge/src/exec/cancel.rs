@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 #[derive(Clone, Default)]
@@ -19,12 +19,12 @@ struct State {
 }
 
 impl Cancel {
-    /// A token that Ctrl-C, `SIGTERM` and a closed terminal set off.
+    /// A token that Ctrl-C, Ctrl-\, `SIGTERM` and a closed terminal set off.
     pub fn on_signals() -> io::Result<Cancel> {
         let cancel = Cancel::default();
         // Under `nohup`, a run is meant to outlast its terminal.
         let hang_up = (!super::os::is_ignored(SIGHUP)).then_some(SIGHUP);
-        let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
+        let mut signals = Signals::new([SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hang_up))?;
         let token = cancel.clone();
         std::thread::Builder::new()
             .spawn(move || signals.forever().for_each(|_| token.request()))?;

@@ -59,6 +59,8 @@ pub struct Request {
 pub struct Channel {
     pub socket: Arc<UnixStream>,
     pub files: VecDeque<OwnedFd>,
+    /// The other side is gone.
+    pub is_broken: bool,
     outgoing: Vec<u8>,
     incoming: Vec<u8>,
     /// The part of `incoming` that has arrived and not been taken.
@@ -73,6 +75,7 @@ impl Channel {
         Channel {
             socket: Arc::new(socket),
             files: VecDeque::new(),
+            is_broken: false,
             outgoing: Vec::new(),
             incoming: vec![0; 4096],
             start: 0,
@@ -98,6 +101,21 @@ impl Channel {
     }
 
     pub fn flush(&mut self, files: &[BorrowedFd<'_>]) -> io::Result<()> {
+        self.send(files).map_err(|error| self.broken_by(error))
+    }
+
+    fn broken_by(&mut self, error: io::Error) -> io::Error {
+        use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
+        self.is_broken = true;
+        match error.kind() {
+            BrokenPipe | ConnectionReset | UnexpectedEof => {
+                io::Error::other("the judge's launcher process was killed during this run")
+            }
+            _ => error,
+        }
+    }
+
+    fn send(&mut self, files: &[BorrowedFd<'_>]) -> io::Result<()> {
         let mut sent = 0;
         if !files.is_empty() {
             let mut space = [MaybeUninit::uninit(); FILE_SPACE];
@@ -119,11 +137,11 @@ impl Channel {
 
     /// Waits for a message, whose bytes `payload` then gives. Fails if the other side is gone.
     pub fn receive(&mut self) -> io::Result<Tag> {
-        self.wait_for(HEADER)?;
+        self.wait_for(HEADER).map_err(|error| self.broken_by(error))?;
         let header = &self.incoming[self.start..];
         let tag = Tag::ALL.get(usize::from(header[0])).ok_or(io::ErrorKind::InvalidData)?;
         let length = u32::from_le_bytes([header[1], header[2], header[3], header[4]]) as usize;
-        self.wait_for(HEADER + length)?;
+        self.wait_for(HEADER + length).map_err(|error| self.broken_by(error))?;
         self.start += HEADER + length;
         self.length = length;
         Ok(*tag)
@@ -146,7 +164,7 @@ impl Channel {
             let mut control = RecvAncillaryBuffer::new(&mut space);
             let mut room = [IoSliceMut::new(&mut self.incoming[self.end..])];
             match recvmsg(&self.socket, &mut room, &mut control, RecvFlags::empty())?.bytes {
-                0 => return Err(io::Error::other("the launcher process was ended")),
+                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
                 length => self.end += length,
             }
             for message in control.drain() {

@@ -12,7 +12,7 @@ use std::process::{Child, Command, Stdio};
 
 use super::channel::{Channel, Request, Tag};
 use super::scratch::Scratch;
-use super::{Cancel, LAUNCHER_FLAG, Observed, Partner, Profile, os};
+use super::{Cancel, LAUNCHER_FLAG, Observed, Partner, Profile, Restriction, os};
 use crate::text::{Data, lossy};
 
 /// Each profile costs the launcher memory and an open file.
@@ -33,15 +33,15 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// Its programs run in a new folder under `temp`; `confined` takes the network from them.
-    pub fn start(temp: &Path, confined: bool, cancel: &Cancel) -> io::Result<Launcher> {
+    /// Its programs run in a new folder under `temp`.
+    pub fn start(temp: &Path, restriction: Restriction, cancel: &Cancel) -> io::Result<Launcher> {
         let scratch = Scratch::new(temp)?;
         let (socket, far_end) = UnixStream::pair()?;
         let channel = Channel::new(socket);
         cancel.register(&channel.socket)?;
         let process = Command::new(os::own_executable()?)
             .arg0("judge")
-            .args([LAUNCHER_FLAG, if confined { "confined" } else { "open" }])
+            .args([LAUNCHER_FLAG, restriction.as_argument()])
             .arg(scratch.path())
             .env_clear()
             .envs(os::launcher_environment())
@@ -53,6 +53,11 @@ impl Launcher {
 
     pub fn pid(&self) -> i32 {
         self.process.id() as i32
+    }
+
+    /// Whether its process has been ended from outside.
+    pub fn is_dead(&self) -> bool {
+        self.channel.is_broken
     }
 
     /// Copies files and folders to where the next run starts.

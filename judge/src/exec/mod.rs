@@ -6,18 +6,25 @@
 mod access;
 mod cancel;
 mod channel;
+mod hidden;
 mod launcher;
 mod os;
+mod refusal;
 mod scratch;
 mod serve;
 mod supervise;
 mod watchdog;
 mod worker;
 
-pub use access::Access;
+pub use access::{Access, Grants};
 pub use cancel::Cancel;
+pub use hidden::Hidden;
 pub use launcher::{Launcher, Running, Stdin};
-pub use os::{confinement_gap, is_disk_full, raise_open_file_limit, signal_in_words, thread_id};
+pub use os::{
+    confinement_gap, free_room, own_executable, partial_confinement, raise_open_file_limit,
+    signal_in_words, system_cap, thread_id, trace,
+};
+pub use refusal::{REFUSALS_FLAG, RefusedFile, find_refusal, print_refusals};
 pub use serve::{LAUNCHER_FLAG, serve};
 pub use watchdog::{MAX_PROCESSES, MAX_THREADS};
 pub use worker::Worker;
@@ -29,6 +36,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Limits, Usage};
+
+/// How the name of every judge's temporary folder starts.
+pub const TEMP_PREFIX: &str = "judge-tmp.";
 
 /// Everything about a program that is the same from run to run. A launcher prepares it once.
 #[derive(Debug, Serialize, Deserialize)]
@@ -72,6 +82,34 @@ impl Profile {
             may_wait: false,
         }
     }
+}
+
+/// What a launcher takes from all its programs, whatever their profiles say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Restriction {
+    None,
+    /// The network, other processes and root's rights.
+    Full,
+    /// The same, but a program may trace its own children.
+    AllowingTracing,
+}
+
+/// What a traced program is about to do.
+#[derive(Debug)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub enum FileEvent {
+    /// It asks whether the file is there, or where a link leads.
+    Probe(PathBuf),
+    /// It asks for the file's size and times.
+    Stat(PathBuf),
+    Read(PathBuf),
+    List(PathBuf),
+    /// It writes to the file, and may keep what is there.
+    Write(PathBuf),
+    /// It makes the file anew.
+    Create(PathBuf),
+    /// It does something that may use files unseen.
+    Unknown,
 }
 
 /// The other side of an interaction. Time that it takes is not spent waiting idly.

@@ -12,7 +12,7 @@ use super::channel::{Channel, Request, Tag};
 use super::os::{self, System};
 use super::supervise::Supervisor;
 use super::watchdog::Watchdog;
-use super::{Observed, Profile, Streams};
+use super::{Observed, Profile, Restriction, Streams};
 
 /// The first argument that makes the judge's executable a launcher.
 pub const LAUNCHER_FLAG: &str = "--internal-launcher";
@@ -36,8 +36,8 @@ struct Server {
 
 /// Serves the socket on standard input until it closes.
 pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> ExitCode {
-    let confined = arguments.next().is_some_and(|mode| mode == "confined");
-    match Server::new(confined, arguments.next().unwrap_or_default().into()) {
+    let restriction = Restriction::from_argument(&arguments.next().unwrap_or_default());
+    match Server::new(restriction, arguments.next().unwrap_or_default().into()) {
         Ok(mut server) => {
             while server.handle_message().is_ok() {}
             // The judge may have been killed, and then nobody else will.
@@ -51,9 +51,24 @@ pub fn serve(mut arguments: impl Iterator<Item = OsString>) -> ExitCode {
     }
 }
 
+impl Restriction {
+    pub(super) fn as_argument(self) -> &'static str {
+        match self {
+            Restriction::None => "none",
+            Restriction::Full => "full",
+            Restriction::AllowingTracing => "tracing",
+        }
+    }
+
+    fn from_argument(word: &OsStr) -> Restriction {
+        let others = [Restriction::None, Restriction::AllowingTracing];
+        others.into_iter().find(|one| word == one.as_argument()).unwrap_or(Restriction::Full)
+    }
+}
+
 impl Server {
-    fn new(confined: bool, scratch: PathBuf) -> io::Result<Server> {
-        let system = System::new(confined)?;
+    fn new(restriction: Restriction, scratch: PathBuf) -> io::Result<Server> {
+        let system = System::new(restriction)?;
         let channel = Channel::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
         let supervisor = Supervisor::new(system, channel);
         Ok(Server { supervisor, scratch, profiles: Vec::new(), prepared: Vec::new(), input: None })

@@ -91,7 +91,10 @@ impl Supervisor {
     /// Returns when the main process has ended or has to be stopped.
     fn watch(&mut self, pid: i32, run: &mut Run<'_>) -> io::Result<()> {
         while run.exit.is_none() && run.stop.is_none() {
-            let [child_ended, judge_spoke, ready @ ..] = self.wait(run)?;
+            let [child_ended, judge_spoke, call_waits, ready @ ..] = self.wait(run)?;
+            if call_waits {
+                self.system.serve_call(run.watchdog.writable_scratch());
+            }
             if child_ended {
                 self.system.acknowledge_children();
                 while run.exit.is_none()
@@ -118,14 +121,20 @@ impl Supervisor {
     }
 
     /// Sleeps until an event or the watchdog's next look, and says which sources are ready.
-    fn wait(&self, run: &Run<'_>) -> io::Result<[bool; 4]> {
+    fn wait(&self, run: &Run<'_>) -> io::Result<[bool; 5]> {
         let children = self.system.child_events();
         let head_start = HEAD_START.checked_sub(run.watchdog.started.elapsed());
         let [stdout, stderr] = run
             .pipes
             .each_ref()
             .map(|pipe| pipe.as_ref().map(AsFd::as_fd).filter(|_| head_start.is_none()));
-        let sources = [Some(children), Some(self.channel.socket.as_fd()), stdout, stderr];
+        let sources = [
+            Some(children),
+            Some(self.channel.socket.as_fd()),
+            self.system.waiting_calls(),
+            stdout,
+            stderr,
+        ];
         let mut watched = sources.map(|source| match source {
             Some(source) => PollFd::from_borrowed_fd(source, PollFlags::IN),
             None => PollFd::from_borrowed_fd(children, PollFlags::empty()),
@@ -133,7 +142,7 @@ impl Supervisor {
         let patience: Duration = head_start.unwrap_or(run.watchdog.time_to_look());
         match poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) {
             Ok(_) => Ok(watched.map(|source| !source.revents().is_empty())),
-            Err(Errno::INTR) => Ok([true, false, false, false]),
+            Err(Errno::INTR) => Ok([true, false, false, false, false]),
             Err(error) => Err(error.into()),
         }
     }

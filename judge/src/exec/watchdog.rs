@@ -11,6 +11,8 @@ pub const MAX_PROCESSES: usize = 256;
 pub const MAX_THREADS: usize = 4096;
 /// However good its excuses, no run lasts more than this many wall-clock limits.
 const MAX_STRETCH: u32 = 50;
+/// After a longer gap between two checks, the launcher itself was held up or the machine was paused.
+const MAX_GAP: Duration = Duration::from_millis(250);
 
 pub struct Watchdog<'a> {
     profile: &'a Profile,
@@ -23,6 +25,8 @@ pub struct Watchdog<'a> {
     excused: Duration,
     /// Time in which the program neither used a core nor wanted one.
     idle: Duration,
+    /// The time since the start, less that in which the judge stood still.
+    elapsed: Duration,
     last_memory: Size,
     /// The most that any look has seen.
     pub seen: Usage,
@@ -41,10 +45,16 @@ impl<'a> Watchdog<'a> {
             interval: Duration::from_millis(10),
             excused: Duration::ZERO,
             idle: Duration::ZERO,
+            elapsed: Duration::ZERO,
             last_memory: Size(0),
             seen: Usage::default(),
             deep_stack: false,
         }
+    }
+
+    pub fn writable_scratch(&self) -> Option<&Path> {
+        let may_write = self.profile.access.as_ref().is_none_or(|access| access.writes_scratch);
+        may_write.then_some(self.scratch)
     }
 
     pub fn time_to_look(&self) -> Duration {
@@ -62,12 +72,17 @@ impl<'a> Watchdog<'a> {
     /// `reaped_cpu` is the time of the processes that the launcher has waited for already.
     pub fn look(&mut self, system: &System, main: i32, reaped_cpu: Duration) -> Option<Stop> {
         let tree = system.look_at_tree(main);
-        let since_last = self.last_look.elapsed();
+        let since_last = self.last_look.elapsed().min(MAX_GAP);
         self.last_look = Instant::now();
         self.interval = system.look_interval();
-        let partner_is_busy = || self.partner.is_some_and(|partner| system.is_busy(partner));
-        if !tree.is_runnable && !partner_is_busy() {
-            self.idle += since_last.saturating_sub(self.excused);
+        // After Ctrl-Z, nobody takes the program's output or carries its messages.
+        let is_suspended = !tree.is_runnable && system.is_judge_stopped();
+        if !is_suspended {
+            self.elapsed += since_last;
+            let partner_is_busy = || self.partner.is_some_and(|partner| system.is_busy(partner));
+            if !tree.is_runnable && !partner_is_busy() {
+                self.idle += since_last.saturating_sub(self.excused);
+            }
         }
         self.excused = Duration::ZERO;
 
@@ -83,11 +98,11 @@ impl<'a> Watchdog<'a> {
         }
 
         let limits = self.profile.limits;
-        let elapsed = self.started.elapsed();
+        let elapsed = self.elapsed;
         // The time that the run would have taken with the machine to itself.
         let own_time = elapsed.min(self.idle + self.seen.cpu);
         let waited_too_long = own_time > limits.wall() || elapsed > limits.wall() * MAX_STRETCH;
-        let may_write = self.profile.access.as_ref().is_none_or(|access| access.writes_scratch);
+        let may_write = self.writable_scratch().is_some();
         if self.seen.memory > limits.memory {
             Some(Stop::Memory)
         } else if self.seen.cpu > limits.time {

@@ -2,44 +2,41 @@
 
 use std::fs;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Cancel, Launcher};
+use super::{Cancel, Launcher, Restriction};
 
 pub struct Worker {
     /// For temporary files. No solution can read it.
     pub temp: PathBuf,
     pub cancel: Cancel,
     index: usize,
-    confines: bool,
+    restriction: Restriction,
     for_solutions: Option<Launcher>,
     for_jury: Option<Launcher>,
 }
 
 impl Worker {
     pub fn new(index: usize, temp: PathBuf, cancel: Cancel, confines: bool) -> Worker {
-        Worker { temp, cancel, index, confines, for_solutions: None, for_jury: None }
+        let restriction = if confines { Restriction::Full } else { Restriction::None };
+        Worker { temp, cancel, index, restriction, for_solutions: None, for_jury: None }
     }
 
     /// The launcher for solutions. Like the other, it starts when it is first needed.
     pub fn solutions(&mut self) -> io::Result<&mut Launcher> {
-        started(&mut self.for_solutions, || {
-            Launcher::start(&self.temp, self.confines, &self.cancel)
-        })
+        started(&mut self.for_solutions, self.restriction, &self.temp, &self.cancel)
     }
 
     /// The launcher for compilers, checkers and the other programs that are trusted.
     pub fn jury(&mut self) -> io::Result<&mut Launcher> {
-        started(&mut self.for_jury, || Launcher::start(&self.temp, false, &self.cancel))
+        started(&mut self.for_jury, Restriction::None, &self.temp, &self.cancel)
     }
 
     /// The launchers for solutions and for the jury.
     pub fn both(&mut self) -> io::Result<[&mut Launcher; 2]> {
         Ok([
-            started(&mut self.for_solutions, || {
-                Launcher::start(&self.temp, self.confines, &self.cancel)
-            })?,
-            started(&mut self.for_jury, || Launcher::start(&self.temp, false, &self.cancel))?,
+            started(&mut self.for_solutions, self.restriction, &self.temp, &self.cancel)?,
+            started(&mut self.for_jury, Restriction::None, &self.temp, &self.cancel)?,
         ])
     }
 
@@ -58,12 +55,16 @@ impl Worker {
     }
 }
 
-fn started(
-    slot: &mut Option<Launcher>,
-    start: impl FnOnce() -> io::Result<Launcher>,
-) -> io::Result<&mut Launcher> {
+/// A launcher that has died is replaced, so that it costs one run and not all that follow.
+fn started<'a>(
+    slot: &'a mut Option<Launcher>,
+    restriction: Restriction,
+    temp: &Path,
+    cancel: &Cancel,
+) -> io::Result<&'a mut Launcher> {
+    slot.take_if(|launcher| launcher.is_dead());
     match slot {
         Some(launcher) => Ok(launcher),
-        None => Ok(slot.insert(start()?)),
+        None => Ok(slot.insert(Launcher::start(temp, restriction, cancel)?)),
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Expectation {
     /// All of them must hold.
     pub rules: Vec<Rule>,
@@ -15,7 +15,7 @@ pub struct Expectation {
     pub first_failure_decides: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Rule {
     /// A glob for the cases that the rule is about; all of them by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]

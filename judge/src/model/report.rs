@@ -29,6 +29,12 @@ pub struct Report {
     /// Programs of a contest package that cannot be run here.
     #[serde(default)]
     pub skipped: Vec<Fault>,
+    /// Files among the solutions that were not judged, since solutions use them.
+    #[serde(default)]
+    pub modules: Vec<ModuleReport>,
+    /// Where no report may be written, since the run uses the file that is there.
+    #[serde(skip)]
+    pub refused_reports: Vec<PathBuf>,
     #[serde(default)]
     pub problems: Vec<ProblemReport>,
     pub solutions: Vec<SolutionReport>,
@@ -36,6 +42,12 @@ pub struct Report {
     pub shard: Option<ShardReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Changes>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ModuleReport {
+    pub problem: String,
+    pub path: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::paths::{extension, file_name};
 use super::{Case, Languages, Problem};
@@ -33,38 +33,29 @@ pub fn is_ignored(name: &str) -> bool {
         .contains(&&*name)
 }
 
-pub struct Found {
-    /// Relative to the folder.
-    pub files: Vec<PathBuf>,
-    /// The folders that links among them lead to.
-    pub linked: Vec<PathBuf>,
-}
-
-/// Every file under `folder`. What cannot be read becomes an error in `report`.
-pub fn files_under(folder: &Path, report: &mut Report) -> Found {
-    let mut found = Found { files: Vec::new(), linked: Vec::new() };
-    let walk = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();
-    for entry in walk.filter_entry(|entry| !is_ignored(&entry.file_name().to_string_lossy())) {
+/// Every file under `folder`, by its path from there, less the folders that `is_skipped`. What
+/// cannot be read becomes an error in `report`.
+pub fn files_under(
+    folder: &Path,
+    is_skipped: impl Fn(&Path) -> bool,
+    report: &mut Report,
+) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> = Vec::new();
+    let is_wanted = |entry: &DirEntry| {
+        !is_ignored(&entry.file_name().to_string_lossy())
+            && !(entry.file_type().is_dir() && is_skipped(entry.path()))
+    };
+    for entry in
+        WalkDir::new(folder).follow_links(true).min_depth(1).into_iter().filter_entry(is_wanted)
+    {
         match entry {
-            Ok(entry) => {
-                let is_file = entry.file_type().is_file();
-                if let Some(Ok(mut target)) =
-                    entry.path_is_symlink().then(|| entry.path().canonicalize())
-                {
-                    if is_file {
-                        target.pop();
-                    }
-                    found.linked.extend((!found.linked.contains(&target)).then_some(target));
-                }
-                if is_file {
-                    found.files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
-                } else if !entry.file_type().is_dir() {
-                    report.warnings.push(Fault::at(
-                        entry.path(),
-                        "this is not a regular file, so it is left out",
-                    ));
-                }
+            Ok(entry) if entry.file_type().is_file() => {
+                files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
             }
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => report
+                .warnings
+                .push(Fault::at(entry.path(), "this is not a regular file, so it is left out")),
             Err(error) if error.path().is_some_and(|path| is_ignored(&file_name(path))) => {}
             Err(error) => {
                 let cause = error
@@ -74,7 +65,13 @@ pub fn files_under(folder: &Path, report: &mut Report) -> Found {
             }
         }
     }
-    found
+    files
+}
+
+/// Whether a package manager or a build tool keeps this folder.
+pub fn is_installed(folder: &Path) -> bool {
+    folder.ends_with("node_modules")
+        || ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -116,6 +113,16 @@ fn classify(file: &Path) -> Option<(Role, String, String)> {
     Some((role, case.to_string_lossy().into_owned(), shared.into()))
 }
 
+/// Whether `file`, within a folder of cases, is named like an input, an answer or a backup of one.
+pub fn is_case_name(file: &Path) -> bool {
+    let name = file_name(file);
+    let mut original = name.trim_matches(['.', '#', '~']);
+    if is_ignored(original) {
+        original = original.rsplit_once('.').map_or(original, |(stem, _)| stem);
+    }
+    classify(&file.with_file_name(original)).is_some_and(|(role, ..)| role != Role::Bare)
+}
+
 fn folders(file: &Path) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
     file.parent().into_iter().flatten().map(|folder| folder.to_string_lossy())
 }
@@ -141,8 +148,7 @@ pub fn find_cases(problem: &mut Problem, languages: &Languages, report: &mut Rep
     if !folder.exists() && !folder.is_symlink() {
         return;
     }
-    let Found { mut files, linked } = files_under(&folder, report);
-    problem.hidden.extend(linked);
+    let mut files = files_under(&folder, is_installed, report);
     let mut answers: HashMap<Box<str>, Vec<Box<Path>>> = HashMap::new();
     files.retain(|file| match classify(file) {
         Some((Role::Answer, _, shared)) => {
@@ -167,7 +173,7 @@ pub fn find_cases(problem: &mut Problem, languages: &Languages, report: &mut Rep
                     name: name.into(),
                     input: file.into(),
                     answer,
-                    options: None,
+                    options: problem.default_options.clone(),
                 }),
                 Err(fault) => report.errors.push(fault),
             },

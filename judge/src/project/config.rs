@@ -46,6 +46,7 @@ pub struct Settings {
     pub generator: Option<Spanned<String>>,
     pub input: Option<Spanned<String>>,
     pub raw_input: Option<bool>,
+    pub library: Option<Vec<Spanned<String>>>,
 }
 
 pub enum CheckerSetting {

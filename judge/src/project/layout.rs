@@ -2,10 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::cases::files_under;
-use super::imports::source_text;
-use super::paths::{entries, file_name, is_executable};
-use super::{CONFIG_FILE, Config, Languages, Problem, Solution, local_imports};
+use super::cases::{files_under, is_installed};
+use super::paths::{entries, extension, file_name, is_executable};
+use super::{CONFIG_FILE, Config, Languages, Problem, Solution};
 use crate::model::{Expectation, Fault, Report, Result, Verdict};
 use crate::text::{natural_order, suggestion};
 
@@ -58,11 +57,7 @@ impl Project {
         }
         ids.sort_by(|a, b| natural_order(a, b));
         ids.dedup();
-        let project = Project { root, exists: true, languages: config.languages()?, ids, config };
-        // A slip anywhere in the file is reported now, whichever problem is asked for.
-        project.loose_problem(String::new(), PathBuf::new())?;
-        project.ids.iter().try_for_each(|id| project.problem(id).map(drop))?;
-        Ok(project)
+        Ok(Project { root, exists: true, languages: config.languages()?, ids, config })
     }
 
     pub fn check_id(id: &str) -> Result<(), String> {
@@ -81,8 +76,7 @@ impl Project {
         )
     }
 
-    /// The problem's settings, without its cases and solutions.
-    pub fn problem(&self, id: &str) -> Result<Problem> {
+    pub fn check_known(&self, id: &str) -> Result<()> {
         if !self.ids.iter().any(|known| known == id) {
             let hint = suggestion(id, self.ids.iter().map(String::as_str));
             let missing =
@@ -91,8 +85,14 @@ impl Project {
                 "no problem, file or package is named `{id}`{hint}{missing}"
             )));
         }
+        Ok(())
+    }
+
+    /// The problem's settings, without its cases and solutions.
+    pub fn problem(&self, id: &str) -> Result<Problem> {
+        self.check_known(id)?;
         let mut problem = Problem::new(id.into(), self.root.join("cases").join(id));
-        problem.hidden = vec![self.root.join("cases"), self.root.clone()];
+        problem.solution_folder = Some(self.root.join("solutions").join(id));
         self.config.configure(&mut problem, true, &self.languages)?;
         Ok(problem)
     }
@@ -100,7 +100,6 @@ impl Project {
     /// A problem that has only the defaults.
     pub fn loose_problem(&self, id: String, case_folder: PathBuf) -> Result<Problem> {
         let mut problem = Problem::new(id, case_folder);
-        problem.hidden.extend(self.exists.then(|| self.root.join("cases")));
         self.config.configure(&mut problem, false, &self.languages)?;
         Ok(problem)
     }
@@ -129,20 +128,45 @@ impl Project {
         Ok(Solution { source, expectation })
     }
 
+    /// The files that may be solutions of `problem`; building them shows which are modules.
     pub fn solutions(&self, id: &str, report: &mut Report) -> Result<Vec<Solution>> {
         let folder = self.root.join("solutions").join(id);
-        let mut files =
-            if folder.exists() { files_under(&folder, report).files } else { Vec::new() };
-        files.retain(|file| self.languages.of(file).is_some() || is_executable(&folder.join(file)));
-        let imported: Vec<PathBuf> =
-            files.iter().flat_map(|file| local_imports(&folder.join(file))).collect();
-        let is_module = |path: PathBuf| imported.contains(&path) && !has_main(&path);
-        files.retain(|file| !is_module(folder.join(file)));
+        let mut files: Vec<PathBuf> = Vec::new();
+        if !folder.exists() && !folder.is_symlink() {
+            return Ok(Vec::new());
+        }
+        for file in files_under(&folder, is_installed, report) {
+            let path = folder.join(&file);
+            let is_build_script =
+                file.ends_with("build.rs") && path.with_file_name("Cargo.toml").exists();
+            if self.languages.of(&file).is_some() || is_executable(&path) {
+                if !is_build_script {
+                    files.push(file);
+                }
+            } else if self.looks_like_source(&file) {
+                let cause = "this is left out: it is neither in a known language nor executable; `[languages.NAME]` in judge.toml adds a language";
+                report.warnings.push(Fault::at(path, cause));
+            }
+        }
         files.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
         let mut solutions: Vec<Solution> =
             files.iter().map(|file| self.solution(id, file)).collect::<Result<_>>()?;
         solutions.sort_by_key(|solution| !solution.expectation.must_pass());
         Ok(solutions)
+    }
+
+    /// A language that is not built in, or a known one with a slip, as in `A.CPP` and `a.py.txt`.
+    fn looks_like_source(&self, file: &Path) -> bool {
+        const OTHERS: &str = "awk bash clj cr cs d dart erl ex f90 fs hs jl kt lisp lua ml nim pas php pl r rb scala sh swift ts vb zig";
+        let lower = PathBuf::from(file_name(file).to_lowercase().trim_end_matches(".txt"));
+        self.languages.of(&lower).is_some()
+            || OTHERS.split(' ').any(|other| other == extension(&lower))
+    }
+
+    fn is_library(&self, folder: &Path) -> bool {
+        let all = self.config.problems.values().chain([&self.config.defaults]);
+        let mut libraries = all.flat_map(|settings| settings.library.iter().flatten());
+        libraries.any(|library| self.root.join(library.get_ref()).starts_with(folder))
     }
 
     /// Names what lies under `cases/` or `solutions/` but belongs to no problem.
@@ -158,7 +182,15 @@ impl Project {
         for path in entries(&self.root.join("solutions"))? {
             let name = file_name(&path);
             let is_cargos = ["src", "target", "tests"].contains(&name.as_str());
-            if path.is_dir() && !is_cargos && !self.ids.contains(&name) {
+            if path.is_file() && self.languages.of(&path).is_some() && name != "build.rs" {
+                let cause = "this is left out: solutions belong in the folder of their problem";
+                report.warnings.push(Fault::at(path, cause));
+            } else if path.is_dir()
+                && !is_installed(&path)
+                && !self.is_library(&path)
+                && !is_cargos
+                && !self.ids.contains(&name)
+            {
                 let hint = suggestion(&name, self.ids.iter().map(String::as_str));
                 report.warnings.push(Fault::at(
                     path,
@@ -168,8 +200,4 @@ impl Project {
         }
         Ok(())
     }
-}
-
-fn has_main(path: &Path) -> bool {
-    source_text(path).split(|c: char| !c.is_alphanumeric()).any(|word| word == "main")
 }

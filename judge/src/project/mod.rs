@@ -3,8 +3,7 @@
 
 mod cases;
 mod config;
-mod imports;
-mod language;
+mod hidden;
 mod layout;
 mod package;
 mod paths;
@@ -14,10 +13,11 @@ mod settings;
 
 pub use cases::is_ignored;
 pub use config::{CONFIG_FILE, Config, parse_tolerance};
-pub use imports::{local_imports, source_text};
-pub use language::{Language, Languages};
 pub use layout::Project;
 pub use paths::{absolute, relative};
 pub use problem::*;
 pub use select::{Plan, Selection};
 pub use settings::Overrides;
+
+pub use crate::build::{Bundle, Language, Languages, Source};
+pub use crate::text::source_text;

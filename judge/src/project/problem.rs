@@ -1,13 +1,14 @@
 //! A problem, wherever it was read from.
 
-use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Language, local_imports};
+use crate::build::{Source, digest, hash_file};
+use crate::exec::Hidden;
 use crate::model::{Expectation, Limits, Size};
 use crate::puzzles::Puzzle;
 use crate::shape::Shape;
@@ -29,12 +30,22 @@ pub struct Problem {
     pub jury_limits: Limits,
     pub package: Option<PackageRules>,
     pub case_folder: PathBuf,
-    /// Folders that a solution must not read, besides `case_folder`.
-    pub hidden: Vec<PathBuf>,
+    /// What the paths in a language's commands are relative to.
+    pub root: PathBuf,
+    /// Folders of the user's own headers and modules.
+    pub libraries: Vec<PathBuf>,
+    /// Where its solutions were looked for, unless each was named.
+    pub solution_folder: Option<PathBuf>,
+    /// What solutions and compilers must not read.
+    pub hidden: Arc<Hidden>,
     /// For inputs that are not among its cases.
     pub default_options: Option<Arc<CaseOptions>>,
     pub cases: Vec<Case>,
     pub solutions: Vec<Solution>,
+    /// The solutions that were asked for by name, which are never taken for modules.
+    pub named: Vec<PathBuf>,
+    /// Files of the solution folder that are not judged, since solutions use them.
+    pub modules: Vec<PathBuf>,
 }
 
 /// What only a contest package says.
@@ -64,14 +75,14 @@ pub enum Checker {
     Programs(Vec<Helper>),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct Comparison {
     pub spacing: Spacing,
     pub ignores_case: bool,
     pub tolerance: Option<Tolerance>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub enum Spacing {
     /// Any white space stands for any other.
     #[default]
@@ -88,7 +99,13 @@ pub struct Tolerance {
     pub relative: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+impl Hash for Tolerance {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        [self.absolute, self.relative].map(f64::to_bits).hash(state);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]
@@ -101,26 +118,6 @@ pub enum Protocol {
 pub struct Helper {
     pub source: Source,
     pub protocol: Protocol,
-}
-
-/// A program before it is built.
-#[derive(Clone, Debug)]
-pub struct Source {
-    pub path: PathBuf,
-    /// With none, the file runs as it is, or the bundle has `build` and `run` scripts.
-    pub language: Option<Arc<Language>>,
-    pub bundle: Option<Bundle>,
-}
-
-/// A program of a contest package: several files that are built together in a folder of their own.
-#[derive(Clone, Debug, Default)]
-pub struct Bundle {
-    /// For each name in that folder, where the file comes from.
-    pub files: BTreeMap<PathBuf, PathBuf>,
-    /// The main file, or the main class.
-    pub entry: PathBuf,
-    /// Text to replace in every file.
-    pub constants: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -172,10 +169,15 @@ impl Problem {
             },
             package: None,
             case_folder,
-            hidden: Vec::new(),
+            root: PathBuf::new(),
+            libraries: Vec::new(),
+            solution_folder: None,
+            hidden: Arc::default(),
             default_options: None,
             cases: Vec::new(),
             solutions: Vec::new(),
+            named: Vec::new(),
+            modules: Vec::new(),
         }
     }
 
@@ -203,14 +205,45 @@ impl Problem {
     pub fn files_of(&self, case: &Case) -> impl Iterator<Item = PathBuf> {
         [&case.input].into_iter().chain(&case.answer).map(|file| self.case_folder.join(file))
     }
+
+    pub fn is_in_solution_folder(&self, path: &Path) -> bool {
+        self.solution_folder.as_ref().is_some_and(|folder| path.starts_with(folder))
+    }
+
+    /// A digest of what decides its verdicts, apart from its programs and its cases.
+    pub fn rules_digest(&self) -> String {
+        let comparison = match self.checker {
+            Checker::Compare(comparison) => Some(comparison),
+            _ => None,
+        };
+        let protocols =
+            |helpers: &[Helper]| helpers.iter().map(|helper| helper.protocol).collect::<Vec<_>>();
+        let jury =
+            [self.checker_programs(), self.interactor.as_slice(), &self.validators].map(protocols);
+        let package = self.package.as_ref().map(|rules| (rules.passes, rules.allows_file_writing));
+        digest(&(
+            &self.id,
+            [self.limits, self.jury_limits],
+            (comparison, self.puzzle(), jury),
+            self.shape.as_ref().map(|shape| &shape.text),
+            self.raw_input,
+            package,
+            self.default_options.as_ref().map(|options| options.digest()),
+        ))
+    }
 }
 
-impl Source {
-    /// The files that can be seen to belong to it without building it.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match &self.bundle {
-            Some(bundle) => bundle.files.values().cloned().collect(),
-            None => [vec![self.path.clone()], local_imports(&self.path)].concat(),
-        }
+impl CaseOptions {
+    pub fn digest(&self) -> String {
+        let CaseOptions { arguments, checker_arguments, validator_arguments, comparison, files } =
+            self;
+        let files = files
+            .iter()
+            .flat_map(|top| walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name());
+        let contents: Vec<_> = files
+            .flatten()
+            .map(|file| (file.file_name().to_owned(), hash_file(file.path()).ok()))
+            .collect();
+        digest(&(arguments, checker_arguments, validator_arguments, comparison, contents))
     }
 }

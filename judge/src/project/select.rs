@@ -1,8 +1,10 @@
 //! From what was asked for on the command line to the problems and solutions to judge.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::cases::find_cases;
+use super::hidden::hidden_files;
 use super::package::Package;
 use super::paths::{absolute, extension, file_name};
 use super::{Overrides, Problem, Project, Solution};
@@ -70,6 +72,7 @@ impl Selection {
                 |folder: &&Path| packages.iter().all(|package| package.starts_with(folder));
             plan.report.root = first.ancestors().find(holds_all).unwrap_or(first).into();
         }
+        let is_one_of_many = origins.len() > 1;
         for origin in origins {
             let picks: Vec<Option<&Path>> = choices
                 .iter()
@@ -86,8 +89,8 @@ impl Selection {
                     plan.whole.extend(picks.contains(&None).then(|| problem.id.clone()));
                     plan.problems.push(problem);
                 }
-                // The other packages can still be judged.
-                Err(fault) if matches!(origin, Origin::Package(_)) => {
+                // The other problems can still be judged.
+                Err(fault) if matches!(origin, Origin::Package(_)) || is_one_of_many => {
                     plan.report.errors.push(fault)
                 }
                 Err(fault) => return Err(fault),
@@ -143,8 +146,9 @@ impl Selection {
             if name.contains('/') && !name.ends_with('/') {
                 path.metadata().at(target)?;
             }
-            let id = project.problem(name.trim_end_matches('/'))?.id;
-            return Ok(vec![(Origin::Project(id), None)]);
+            let id = name.trim_end_matches('/');
+            project.check_known(id)?;
+            return Ok(vec![(Origin::Project(id.into()), None)]);
         }
         let own = project.locate(&path, "solutions");
         let origin = match (given, own, Package::of_submission(&path)) {
@@ -235,15 +239,22 @@ impl Selection {
             });
             problem.solutions.extend(picked);
         }
+        let mut other_cases: Vec<PathBuf> =
+            project.exists.then(|| project.root.join("cases")).into_iter().collect();
         if let Some(folder) = &self.cases {
             folder.read_dir().at(folder)?;
             let own = std::mem::replace(&mut problem.case_folder, absolute(folder)?);
-            problem.hidden.push(own);
+            // What is wrong with its own cases does not matter now.
+            report.errors.retain(|fault| !Path::new(&fault.path).starts_with(&own));
+            other_cases.push(own);
             problem.cases.clear();
         }
         if self.cases.is_some() || !(self.makes_inputs || problem.package.is_some()) {
             find_cases(&mut problem, &project.languages, report);
         }
+        problem.root = project.root.clone();
+        problem.named = named.iter().map(PathBuf::from).collect();
+        problem.hidden = Arc::new(hidden_files(&problem, &other_cases));
         Ok(problem)
     }
 

@@ -10,7 +10,7 @@ use super::paths::absolute;
 use super::{
     Checker, Comparison, Helper, Languages, Problem, Protocol, Source, Spacing, Timing, Tolerance,
 };
-use crate::model::{Fault, Result, Size};
+use crate::model::{At, Fault, Result, Size};
 use crate::puzzles::Puzzle;
 use crate::shape::Shape;
 use crate::text::suggestion;
@@ -25,6 +25,7 @@ pub struct Overrides {
     pub reference: Option<PathBuf>,
     pub generator: Option<PathBuf>,
     pub input: Option<String>,
+    pub libraries: Vec<PathBuf>,
 }
 
 impl Checker {
@@ -154,6 +155,11 @@ impl Config {
             settings.reference.as_ref().map(source).transpose()?.or(problem.reference.take());
         problem.generator =
             settings.generator.as_ref().map(source).transpose()?.or(problem.generator.take());
+        for folder in settings.library.iter().flatten() {
+            let path = library(&self.path.with_file_name("").join(folder.get_ref()))
+                .map_err(|cause| self.fault(folder, format!("{}: {cause}", folder.get_ref())))?;
+            problem.libraries.push(path);
+        }
         if let Some(input) = &settings.input {
             problem.shape = Some(Shape::parse(input.get_ref()).map_err(|error| {
                 let at = input.span().start + offset_as_written(&self.text[input.span()], error.at);
@@ -162,6 +168,17 @@ impl Config {
         }
         Ok(())
     }
+}
+
+fn library(folder: &Path) -> std::io::Result<PathBuf> {
+    folder.read_dir()?;
+    let path = absolute(folder)?;
+    if path.as_os_str().as_encoded_bytes().contains(&b':') {
+        return Err(std::io::Error::other(
+            "a library's path cannot hold `:`, which separates the folders of a search path",
+        ));
+    }
+    Ok(path)
 }
 
 /// Where byte `offset` of a TOML string's value lies in `written`, with its quotes and escapes.
@@ -231,7 +248,8 @@ impl Overrides {
             };
         if let Some(checker) = checker {
             problem.checker = checker;
-            for options in problem.cases.iter_mut().filter_map(|case| case.options.as_mut()) {
+            let of_cases = problem.cases.iter_mut().filter_map(|case| case.options.as_mut());
+            for options in of_cases.chain(&mut problem.default_options) {
                 let options = std::sync::Arc::make_mut(options);
                 (options.comparison, options.checker_arguments) = (None, Vec::new());
             }
@@ -240,6 +258,9 @@ impl Overrides {
             self.reference.as_deref().map(source).transpose()?.or(problem.reference.take());
         problem.generator =
             self.generator.as_deref().map(source).transpose()?.or(problem.generator.take());
+        for (index, folder) in self.libraries.iter().enumerate() {
+            problem.libraries.insert(index, library(folder).at(folder)?);
+        }
         if let Some(text) = &self.input {
             let shape = Shape::parse(text)
                 .map_err(|error| Fault::pointing_into(text, error.at, error.message));

@@ -17,7 +17,7 @@ pub use board::Board;
 use crate::model::Replay;
 use crate::text::Scanner;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Puzzle {
     FlipGame,
     Refrigerator,

@@ -103,6 +103,12 @@ impl Printer<'_> {
         for solution in report.solutions_of(&problem.id) {
             self.solution(solution, width)?;
         }
+        for module in
+            report.modules.iter().filter(|module| self.is_verbose && module.problem == problem.id)
+        {
+            let line = format!("{} is a module of a solution, and is not judged", module.path);
+            writeln!(self.out, "  {}", self.paint(DIM, &line))?;
+        }
         for remark in remarks(report, problem) {
             writeln!(self.out, "  {}", one_line(&remark))?;
         }

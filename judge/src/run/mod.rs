@@ -2,15 +2,17 @@
 
 mod baseline;
 mod cases;
+mod hints;
+mod identity;
 mod timing;
 
 pub use baseline::Baseline;
+pub use identity::identity;
 pub use timing::settle as settle_time_limit;
 
 use self::cases::{Heat, judge_cases};
-use crate::build::{digest, hash_file};
 use crate::model::{Fault, Report, Shard, ShardReport, SolutionReport, Verdict};
-use crate::project::{Plan, Problem, Source};
+use crate::project::{Plan, Problem};
 use crate::schedule::Crew;
 use crate::trial::{Lineup, assemble};
 
@@ -30,7 +32,6 @@ pub fn grade(crew: &mut Crew, mut plan: Plan, options: Options<'_>) -> Report {
     problems.retain(|problem| has_work(problem, *is_whole_project, report));
     // Stored cases need no generator.
     problems.iter_mut().for_each(|problem| problem.generator = None);
-    let inputs = options.shard.map(|_| fingerprint(problems, &(options.skips_nothing, crew.debug)));
 
     let mut lineups: Vec<Lineup> = assemble(crew, std::mem::take(problems), report);
     let is_unexpected = |own: &SolutionReport| {
@@ -47,6 +48,11 @@ pub fn grade(crew: &mut Crew, mut plan: Plan, options: Options<'_>) -> Report {
             .flat_map(|lineup| &mut lineup.entrants)
             .for_each(|entrant| entrant.program = None);
     }
+    // Before a derived time limit, which differs from run to run, is put in.
+    let inputs = options.shard.map(|_| {
+        let problems = lineups.iter().map(|lineup| &lineup.jury.problem);
+        identity(&crew.builder, problems, &(options.skips_nothing, crew.mode, crew.confines))
+    });
     lineups.retain_mut(|lineup| timing::settle(crew, lineup, report));
     if let Some((shard, inputs)) = options.shard.zip(inputs) {
         report.shard = Some(ShardReport {
@@ -62,6 +68,7 @@ pub fn grade(crew: &mut Crew, mut plan: Plan, options: Options<'_>) -> Report {
     judge_cases(crew, heats.collect(), options, report);
 
     for lineup in &mut lineups {
+        hints::add_sandbox_hints(crew.pool.worker(), lineup);
         if let Some((baseline, changes)) = options.baseline.zip(changes.as_mut()) {
             baseline.compare_results(crew, lineup, changes);
         }
@@ -109,41 +116,4 @@ fn keep_shard(shard: Shard, lineups: &mut [Lineup]) -> Vec<u64> {
         first_part
     };
     lineups.iter_mut().map(deal).collect()
-}
-
-/// A digest of all that decides the verdicts, the same wherever the project is checked out.
-pub fn fingerprint(problems: &[Problem], flags: &impl std::fmt::Debug) -> String {
-    let program = |source: &Source| {
-        let files: Vec<Option<u128>> =
-            source.files().iter().map(|file| hash_file(file).ok()).collect();
-        digest(&(source.path.file_name(), &source.language, files))
-    };
-    let mut total = digest(flags);
-    for problem in problems {
-        let programs: Vec<String> = problem
-            .jury_sources()
-            .chain(problem.solutions.iter().map(|solution| &solution.source))
-            .map(program)
-            .collect();
-        let expectations: Vec<_> =
-            problem.solutions.iter().map(|solution| &solution.expectation).collect();
-        let settings = (
-            &problem.id,
-            problem.limits,
-            problem.checker.describe(),
-            &problem.shape,
-            problem.raw_input,
-        );
-        total = digest(&(total, settings, programs, expectations));
-        for case in &problem.cases {
-            let files: Vec<Option<u128>> =
-                problem.files_of(case).map(|file| hash_file(&file).ok()).collect();
-            let arguments = case
-                .options
-                .as_ref()
-                .map(|options| (&options.arguments, &options.checker_arguments));
-            total = digest(&(total, &case.name, files, arguments));
-        }
-    }
-    total
 }

@@ -8,6 +8,7 @@ pub use prove::prove;
 pub use stress::{Budget, stress};
 
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::exec::Worker;
@@ -34,6 +35,8 @@ struct Field<'a> {
     /// For each solution, unless it did not build.
     contestants: Vec<Option<Contestant>>,
     is_broken: Vec<AtomicBool>,
+    /// Why some passes were not fully checked.
+    warning: OnceLock<Fault>,
 }
 
 /// What became of one input.
@@ -134,6 +137,7 @@ impl<'a> Field<'a> {
                 .map(|contestant| AtomicBool::new(contestant.is_none()))
                 .collect(),
             contestants,
+            warning: OnceLock::new(),
         }
     }
 
@@ -182,10 +186,44 @@ impl<'a> Field<'a> {
             contestant
                 .as_ref()
                 .filter(|_| is_chosen(index))
-                .map(|contestant| self.jury.judge(worker, contestant, &trial, false))
+                .map(|contestant| self.judge(worker, contestant, &trial))
                 .transpose()
         };
         self.contestants.iter().enumerate().map(judge).collect::<Result<_>>().map(Tried::Judged)
+    }
+
+    fn judge(
+        &self,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        trial: &Trial,
+    ) -> Result<Judgement> {
+        let judgement = self.jury.judge(worker, contestant, trial, false)?;
+        if let Some(warning) = self.jury.notes_warning(worker, trial, &judgement)? {
+            self.warning.get_or_init(|| warning);
+        }
+        Ok(judgement)
+    }
+
+    /// Adds what can be said once the search is over.
+    fn add_remarks(&self, worker: &Worker, tallies: &mut [SearchReport], report: &mut Report) {
+        report.warnings.extend(self.warning.get().cloned());
+        for (tally, contestant) in tallies.iter_mut().zip(&self.contestants) {
+            let (Some(found), Some(contestant)) = (&mut tally.counterexample, contestant) else {
+                continue;
+            };
+            let options = self.jury.problem.default_options.clone();
+            let trial = Trial { input: Data::Bytes(found.bytes.clone()), answer: None, options };
+            if let Some(hint) = self.jury.sandbox_hint(
+                worker,
+                contestant,
+                &trial,
+                found.verdict,
+                &found.detail.stderr,
+            ) {
+                found.message += &format!("; {hint}");
+            }
+        }
     }
 
     fn try_on_unbroken(

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{Field, Search, Tried, begin, end, narrowed};
 use crate::model::{Fault, Report, Result, Shard, ShardReport};
 use crate::project::Problem;
-use crate::run::fingerprint;
+use crate::run::identity;
 use crate::schedule::Crew;
 use crate::shape::{Count, MAX_INPUTS, Narrowing, Shape};
 use crate::text::{count, grouped};
@@ -30,11 +30,12 @@ pub fn prove(
     let with = if narrowed.is_empty() { "" } else { " with " };
     let scope = format!("{} of the shape{with}{}", count(total, "input"), narrowed.join(", "));
     problem.generator = None;
+    let (lineup, mut tallies) = begin(crew, problem, report)?;
     report.shard = shard.map(|shard| {
-        let inputs = fingerprint(std::slice::from_ref(&problem), &("prove", &shape, crew.debug));
+        let flags = ("prove", &scope, crew.mode, crew.confines);
+        let inputs = identity(&crew.builder, [&lineup.jury.problem], &flags);
         ShardReport { shard, inputs, first_parts: Vec::new(), scope: scope.clone() }
     });
-    let (lineup, mut tallies) = begin(crew, problem, report)?;
     let field = Field::new(&lineup);
     let shard = shard.unwrap_or(Shard { part: 1, of: 1 });
     let share = (total + shard.of - shard.part) / shard.of;
@@ -67,6 +68,7 @@ pub fn prove(
         },
     );
     report.errors.extend(fault.filter(|_| !crew.cancel.is_requested()));
+    field.add_remarks(crew.pool.worker(), &mut tallies, report);
     if ruled_out == total {
         report.errors.push(Fault::new("the validator rules out every input, so nothing is proved"));
     }

@@ -225,6 +225,7 @@ pub fn stress(
             shrink::shrink(crew, &field, index, (&supply, budget), hurried.as_ref(), found);
         }
     }
+    field.add_remarks(crew.pool.worker(), &mut tallies, report);
     let measure = |size: u64| {
         if shape.is_some() { count(size, "item") } else { format!("SIZE {}", grouped(size)) }
     };

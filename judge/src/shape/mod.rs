@@ -29,6 +29,8 @@ use expr::{Expr, Range, Span};
 
 #[derive(Clone, Debug)]
 pub struct Shape {
+    /// As the user wrote it.
+    pub text: String,
     items: Vec<Item>,
     /// One for each `int`; expressions refer to them by index.
     variables: Vec<Variable>,

@@ -100,6 +100,13 @@ impl Data {
     }
 }
 
+/// The start of a source, or nothing if it cannot be read; building it will say why.
+pub fn source_text(path: &Path) -> String {
+    // A source beyond this is mostly a table of numbers.
+    const LIMIT: u64 = 1 << 20;
+    String::from_utf8_lossy(&Data::File(path.into()).head(LIMIT).unwrap_or_default()).into()
+}
+
 /// Collects bytes in memory, and moves them to a temporary file if they grow large.
 struct Spool<'a> {
     folder: &'a Path,

@@ -5,7 +5,7 @@ mod decode;
 mod scanner;
 mod show;
 
-pub use data::Data;
+pub use data::{Data, source_text};
 pub use decode::{Encoding, read_text};
 pub use scanner::{Scanner, is_blank, is_space};
 pub use show::{count, excerpt, grouped, last_lines, lossy, printable, quoted, shell_word};

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 
 use super::Contestant;
-use crate::exec::{Exit, Observed, Stdin, Worker, is_disk_full};
-use crate::model::{Fault, Result};
+use crate::exec::{Exit, Observed, Stdin, Worker, free_room, system_cap};
+use crate::model::{Fault, Result, Size};
 use crate::project::CaseOptions;
 use crate::text::Data;
 
@@ -28,14 +28,30 @@ pub fn execute<T>(
     let consumed = consume(&mut running)?;
     let mut observed = running.finish()?;
     drop(running);
-    if observed.exit != Exit::Code(0) && is_disk_full(&worker.temp) {
-        return Err(Fault::at(
-            &worker.temp,
-            "the disk is full, which may be why a solution failed",
-        ));
-    }
+    contestant.check_set_up(worker, &observed)?;
     if !observed.stderr.is_empty() {
-        observed.stderr = contestant.program.without_cache_paths(&observed.stderr);
+        observed.stderr = contestant.program.with_short_paths(&observed.stderr);
     }
     Ok((consumed, observed))
+}
+
+impl Contestant {
+    /// Fails if the machine or the judge, and not the program, may be behind the result of a run.
+    pub fn check_set_up(&self, worker: &Worker, observed: &Observed) -> Result<()> {
+        self.program.check_unedited()?;
+        if observed.exit == Exit::Code(0) {
+            return Ok(());
+        }
+        self.program.check_intact()?;
+        if free_room(&worker.temp).is_some_and(|room| room < Size::from_kib(64)) {
+            return Err(Fault::at(
+                &worker.temp,
+                "the disk is full, which may be why a solution failed",
+            ));
+        }
+        match system_cap(observed, &self.profile.limits) {
+            Some(cause) => Err(Fault::at(&self.program.source.path, cause)),
+            None => Ok(()),
+        }
+    }
 }

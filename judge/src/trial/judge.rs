@@ -65,6 +65,7 @@ impl Jury {
                 }
                 None => self.batch_pass(worker, contestant, input, trial)?,
             };
+            self.check_own_programs(&pass.ruling)?;
             usage = usage.max(pass.observed.usage);
             if let Some(written) = self
                 .problem
@@ -111,6 +112,17 @@ impl Jury {
                 detail: detail.map(Box::new),
             });
         }
+    }
+
+    /// A checker that has lost its code may end just as one that rejects.
+    fn check_own_programs(&self, ruling: &Ruling) -> Result<()> {
+        for official in self.checkers.iter().chain(&self.interactor) {
+            official.program.check_unedited()?;
+            if !ruling.is_accepted() {
+                official.program.check_intact()?;
+            }
+        }
+        Ok(())
     }
 
     /// Whether the checker or interactor said `text` in `judgement`, which must be the last that

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Contestant, Jury};
-use crate::build::{Program, Unbuilt};
+use crate::build::{BuildRequest, Mode, Program, Unbuilt};
 use crate::check::Official;
 use crate::model::{Fault, Limits, ProblemReport, Report, Result, SolutionReport, Verdict, millis};
 use crate::project::{Helper, Problem, Solution, Source, Timing, relative};
@@ -27,8 +27,7 @@ pub struct Entrant {
     pub report: SolutionReport,
 }
 
-/// Keyed by a source's path, and whether it was built for debugging.
-type Built = HashMap<(PathBuf, bool), Result<Arc<Program>, Unbuilt>>;
+type Built = HashMap<(PathBuf, Mode), Result<Arc<Program>, Unbuilt>>;
 
 struct Builds<'a> {
     built: Built,
@@ -44,36 +43,42 @@ fn pacers(problem: &Problem) -> &[Solution] {
 
 /// A problem whose own programs do not build is left out, with an error in `report`.
 pub fn assemble(crew: &mut Crew, problems: Vec<Problem>, report: &mut Report) -> Vec<Lineup> {
-    let mut wanted: Vec<(usize, &Source, bool)> = Vec::new();
+    let mut wanted: Vec<(usize, &Source, Mode)> = Vec::new();
     for (index, problem) in problems.iter().enumerate() {
         let plain = problem
             .jury_sources()
             .chain(pacers(problem).iter().map(|pacer| &pacer.source))
-            .map(|source| (source, false));
+            .map(|source| (source, Mode::Plain));
         let start = wanted.len();
-        for (source, debug) in
-            plain.chain(problem.solutions.iter().map(|solution| (&solution.source, crew.debug)))
+        for (source, mode) in
+            plain.chain(problem.solutions.iter().map(|solution| (&solution.source, crew.mode)))
         {
-            if !wanted[start..].iter().any(|known| known.1.path == source.path && known.2 == debug)
-            {
-                wanted.push((index, source, debug));
+            if !wanted[start..].iter().any(|known| known.1.path == source.path && known.2 == mode) {
+                wanted.push((index, source, mode));
             }
         }
     }
     let mut builds: Vec<Built> = vec![Built::new(); problems.len()];
+    let settings: Vec<_> = problems.iter().map(|problem| crew.build_settings(problem)).collect();
     crew.progress.begin("building", Some(wanted.len() as u64));
     crew.pool.run(
         wanted.into_iter(),
-        |worker, (index, source, debug)| {
+        |worker, (index, source, mode)| {
+            let request = BuildRequest {
+                problem: &problems[index].id,
+                source,
+                settings: &settings[index],
+                mode,
+            };
             (
                 index,
-                (source.path.clone(), debug),
-                crew.builder.build(worker, source, &problems[index], debug),
+                (source.path.clone(), mode),
+                crew.builder.build(worker, request).program.clone(),
             )
         },
         |(index, key, built)| {
             crew.progress.step();
-            builds[index].insert(key, built.map(Arc::new));
+            builds[index].insert(key, built);
             ControlFlow::Continue(())
         },
     );
@@ -104,7 +109,7 @@ fn line_up(crew: &Crew, problem: Problem, built: Built, report: &mut Report) -> 
     let patient = Limits { time: limits.time.max(problem.limits.wall() * 2), ..limits };
     let validator = |helper: &Helper| {
         builds
-            .is_runnable(&helper.source, false, report)
+            .is_runnable(&helper.source, Mode::Plain, report)
             .then(|| official(helper, limits))
             .transpose()
     };
@@ -118,12 +123,9 @@ fn line_up(crew: &Crew, problem: Problem, built: Built, report: &mut Report) -> 
         problem.interactor.as_ref().map(|helper| official(helper, patient)).transpose()?;
     let reference = problem.reference.as_ref().map(|source| builds.needed(source)).transpose()?;
     let generator = problem.generator.as_ref().map(|source| builds.needed(source)).transpose()?;
-    let entrants = builds.entrants(&problem.solutions, crew.debug, report);
-    let pacers = builds.entrants(pacers(&problem), false, &mut Report::default());
+    let entrants = builds.entrants(&problem.solutions, crew.mode, report);
+    let pacers = builds.entrants(pacers(&problem), Mode::Plain, &mut Report::default());
 
-    let own_folders =
-        [problem.case_folder.clone(), crew.temp().into(), crew.builder.cache_folder().into()];
-    let hidden = crew.confines.then(|| [&problem.hidden[..], &own_folders].concat());
     let generator =
         generator.map(|program| Contestant { profile: program.trusted(limits), program });
     let limits = Limits {
@@ -131,39 +133,47 @@ fn line_up(crew: &Crew, problem: Problem, built: Built, report: &mut Report) -> 
         memory: problem.limits.memory.max(limits.memory),
         ..problem.limits
     };
-    let mut jury =
-        Jury { problem, checkers, interactor, validators, reference: None, generator, hidden };
+    let mut jury = Jury { problem, checkers, interactor, validators, reference: None, generator };
     jury.reference = reference.map(|program| jury.contestant(&program, limits));
     Ok(Lineup { jury, entrants, pacers })
 }
 
 impl Builds<'_> {
-    fn get(&self, source: &Source, debug: bool) -> Result<Arc<Program>, Unbuilt> {
-        let built = self.built.get(&(source.path.clone(), debug)).cloned();
+    fn get(&self, source: &Source, mode: Mode) -> Result<Arc<Program>, Unbuilt> {
+        let built = self.built.get(&(source.path.clone(), mode)).cloned();
         built.unwrap_or_else(|| Err(Fault::new("this was not built").into()))
     }
 
     fn needed(&self, source: &Source) -> Result<Arc<Program>> {
-        self.get(source, false).map_err(|unbuilt| unbuilt.into_fault(&source.path))
+        self.get(source, Mode::Plain).map_err(|unbuilt| unbuilt.into_fault(&source.path))
     }
 
     /// A package's own programs are skipped where their language is not installed.
-    fn is_runnable(&self, source: &Source, debug: bool, report: &mut Report) -> bool {
+    fn is_runnable(&self, source: &Source, mode: Mode, report: &mut Report) -> bool {
         let is_in_package =
             self.problem.package.as_ref().is_some_and(|rules| {
                 source.bundle.is_some() && source.path.starts_with(&rules.folder)
             });
-        let Err(Unbuilt::Missing(tool)) = self.get(source, debug) else { return true };
-        report.skipped.extend(
-            is_in_package.then(|| Fault::at(&source.path, format!("`{tool}` is not installed"))),
-        );
+        let cause = match self.get(source, mode) {
+            Err(Unbuilt::Missing(tool)) => format!("`{tool}` is not installed"),
+            // Such as a version manager's script for a version that is not there.
+            Err(Unbuilt::Unusable { tool, .. })
+                if source.language.as_ref().is_some_and(|language| language.is_interpreted()) =>
+            {
+                format!("`{tool}` does not work here")
+            }
+            _ => return true,
+        };
+        if is_in_package {
+            report.skipped.push(Fault::at(&source.path, cause));
+        }
         !is_in_package
     }
 
-    fn entrants(&self, solutions: &[Solution], debug: bool, report: &mut Report) -> Vec<Entrant> {
+    fn entrants(&self, solutions: &[Solution], mode: Mode, report: &mut Report) -> Vec<Entrant> {
         let mut entrants: Vec<Entrant> = Vec::new();
         for Solution { source, expectation } in solutions {
-            if !self.is_runnable(source, debug, report) {
+            if !self.is_runnable(source, mode, report) {
                 continue;
             }
             let mut own = SolutionReport::new(
@@ -171,11 +181,8 @@ impl Builds<'_> {
                 &relative(&source.path, &report.root),
                 expectation.clone(),
             );
-            let program = self.get(source, debug).map_err(|unbuilt| match unbuilt {
-                Unbuilt::Rejected(errors) => {
-                    (own.verdict, own.message) =
-                        (Verdict::Ce, errors.replace(&format!("{}/", report.root.display()), ""))
-                }
+            let program = self.get(source, mode).map_err(|unbuilt| match unbuilt {
+                Unbuilt::Rejected(errors) => (own.verdict, own.message) = (Verdict::Ce, errors),
                 other => report.errors.push(other.into_fault(&source.path)),
             });
             entrants.push(Entrant { program: program.ok(), report: own });

@@ -1,14 +1,16 @@
 //! One solution on one input, to one verdict. Every command judges through here.
 
 mod execute;
+mod hints;
 mod judge;
 mod lineup;
+mod modules;
 mod prepare;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use lineup::{Entrant, Lineup, assemble};
+pub use modules::set_modules_apart;
 pub use prepare::Refusal;
 
 use crate::build::Program;
@@ -27,8 +29,6 @@ pub struct Jury {
     validators: Vec<Option<Official>>,
     pub reference: Option<Contestant>,
     pub generator: Option<Contestant>,
-    /// What solutions must not read; `None` if they are not confined.
-    hidden: Option<Vec<PathBuf>>,
 }
 
 /// A program with the limits that it runs under.
@@ -58,10 +58,7 @@ impl Jury {
     pub fn contestant(&self, program: &Arc<Program>, limits: Limits) -> Contestant {
         let writes_files =
             self.problem.package.as_ref().is_none_or(|rules| rules.allows_file_writing);
-        Contestant {
-            profile: program.untrusted(limits, self.hidden.as_deref(), writes_files),
-            program: program.clone(),
-        }
+        Contestant { profile: program.untrusted(limits, writes_files), program: program.clone() }
     }
 }
 

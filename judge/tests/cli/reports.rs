@@ -192,3 +192,32 @@ fn a_report_never_replaces_a_source_a_case_or_the_settings() {
         folder.chmod("old.out", 0o755).judge(&format!("{flag} old.out")).exits(0);
     }
 }
+
+#[test]
+fn a_report_never_replaces_any_file_that_the_run_uses() {
+    needs!("gcc");
+    let folder = Folder::new();
+    let files = [
+        ("t/in/x.txt", "1"),
+        ("t/out/x.txt", ""),
+        ("t/01", "1"),
+        ("t/01.a", "\n"),
+        ("lib/table", "0"),
+    ];
+    for (name, text) in files {
+        folder.write(name, text);
+    }
+    folder.c("a.c", "", "return\n#include \"lib/table\"\n");
+    for (name, text) in files {
+        folder
+            .judge(&format!("a.c --cases t --json {name}"))
+            .exits(2)
+            .says("would replace this file");
+        assert_eq!(folder.read(name), text);
+    }
+    // A run that cannot start does not know its files.
+    folder.judge("missing.c --cases t --json t/01").exits(2);
+    assert_eq!(folder.read("t/01"), "1");
+    folder.judge("a.c --cases t --shard 1/1 --json part.json").exits(0);
+    folder.judge("merge part.json --json part.json").exits(2).says("would replace this file");
+}

@@ -7,23 +7,23 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::Path;
 
 use landlock::{
-    ABI, Access as _, AccessFs, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr,
-    RulesetError, Scope, path_beneath_rules,
+    ABI, Access as _, AccessFs, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use rustix::process::{getpid, getppid};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
-    SeccompFilter, SeccompRule, TargetArch, sock_filter,
+    SeccompFilter, SeccompRule, TargetArch,
 };
 
-use super::Access;
+use super::broker::{ATTRIBUTE_CALLS, Broker, OPEN_CALLS};
+use super::{Access, Restriction, bpf};
 
 /// The newest Landlock whose rights are handled here. Older kernels enforce what they know.
 const LANDLOCK: ABI = ABI::V6;
 
 /// Calls that the libc crate does not name everywhere. New calls have one number on all machines.
-const FCHMODAT2: i64 = 452;
 const SETXATTRAT: i64 = 463;
 const REMOVEXATTRAT: i64 = 466;
 const FILE_SETATTR: i64 = 469;
@@ -35,10 +35,10 @@ const DENIED: &[i64] = {
         // The network, and the side door to it.
         SYS_socket, SYS_connect, SYS_bind, SYS_io_uring_setup,
         // Other processes.
-        SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_pidfd_getfd,
+        SYS_process_vm_readv, SYS_process_vm_writev, SYS_pidfd_getfd,
         SYS_pidfd_send_signal, SYS_perf_event_open,
-        // Changes to a file that Landlock does not cover, or not on every kernel.
-        SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate,
+        // Changes to a file that Landlock does not cover.
+        SYS_fchown, SYS_fchownat,
         SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SETXATTRAT, FILE_SETATTR,
         SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, REMOVEXATTRAT,
         // What would outlive the run.
@@ -52,7 +52,7 @@ const DENIED: &[i64] = {
 #[cfg(target_arch = "x86_64")]
 const DENIED_OLD_FORMS: &[i64] = {
     use libc::*;
-    &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]
+    &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]
 };
 #[cfg(not(target_arch = "x86_64"))]
 const DENIED_OLD_FORMS: &[i64] = &[];
@@ -73,8 +73,22 @@ pub fn gap() -> Option<&'static str> {
     }
 }
 
+pub fn open_on_this_kernel() -> Option<&'static str> {
+    let guards_signals = strict().scope(Scope::Signal).is_ok();
+    (!guards_signals)
+        .then_some("before Linux 6.12, a solution can send signals to your other processes")
+}
+
+/// A ruleset that fails on what the kernel does not know.
+fn strict() -> Ruleset {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
+}
+
 /// Restricts all that this process will start. Done once, it costs a run nothing.
-pub fn restrict_descendants() -> io::Result<()> {
+pub fn restrict_descendants(restriction: Restriction) -> io::Result<Option<Broker>> {
+    if restriction == Restriction::None {
+        return Ok(None);
+    }
     // Root's programs get no more rights than anyone's, while the launcher keeps its own.
     let no_root = CapabilitiesSecureBits::NO_ROOT | CapabilitiesSecureBits::NO_ROOT_LOCKED;
     let _ = rustix::thread::clear_ambient_capability_set();
@@ -84,23 +98,47 @@ pub fn restrict_descendants() -> io::Result<()> {
         rustix::thread::set_capabilities(None, sets)?;
     }
     rustix::thread::set_no_new_privs(true)?;
-    let Some(architecture) = architecture() else { return Ok(()) };
-    let filter = filter(architecture).map_err(io::Error::other)?;
-    seccompiler::apply_filter(&filter).map_err(io::Error::other)
+    let Some(architecture) = architecture() else { return Ok(None) };
+    let broker = Broker::install().ok();
+    let mut denied = [DENIED, DENIED_OLD_FORMS].concat();
+    if broker.is_none() {
+        denied.extend(ATTRIBUTE_CALLS);
+    }
+    if restriction == Restriction::Full {
+        denied.push(libc::SYS_ptrace);
+    }
+    let filter = filter(architecture, denied).map_err(io::Error::other)?;
+    seccompiler::apply_filter(&filter).map_err(io::Error::other)?;
+    Ok(broker)
 }
 
-fn filter(architecture: TargetArch) -> Result<BpfProgram, BackendError> {
-    let when = |argument: u8, test: SeccompCmpOp, value: i32| {
-        let value = u64::from(value as u32);
-        SeccompRule::new(vec![SeccompCondition::new(
-            argument,
-            SeccompCmpArgLen::Dword,
-            test,
-            value,
-        )?])
-    };
+/// Before Linux 6.2, Landlock lets a program empty a file that it may not write.
+fn truncation_rules() -> Result<Vec<(i64, Vec<SeccompRule>)>, BackendError> {
+    if strict().handle_access(AccessFs::Truncate).is_ok() {
+        return Ok(Vec::new());
+    }
+    // The flags of `openat2` lie in memory, where a filter cannot see them.
+    let mut rules = vec![(libc::SYS_truncate, Vec::new()), (libc::SYS_openat2, Vec::new())];
+    for &(call, flags) in OPEN_CALLS {
+        let mask = SeccompCmpOp::MaskedEq((libc::O_TRUNC | libc::O_ACCMODE) as u64);
+        // With both bits of the mode set, a file is opened for neither reading nor writing.
+        let modes = [libc::O_RDONLY, libc::O_ACCMODE];
+        let without_writing =
+            modes.map(|mode| when(flags as u8, mask.clone(), libc::O_TRUNC | mode));
+        rules.push((call, without_writing.into_iter().collect::<Result<_, _>>()?));
+    }
+    Ok(rules)
+}
+
+fn when(argument: u8, test: SeccompCmpOp, value: i32) -> Result<SeccompRule, BackendError> {
+    let value = u64::from(value as u32);
+    SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
+}
+
+fn filter(architecture: TargetArch, denied: Vec<i64>) -> Result<BpfProgram, BackendError> {
     let mut rules: BTreeMap<i64, Vec<SeccompRule>> =
-        DENIED.iter().chain(DENIED_OLD_FORMS).map(|&call| (call, Vec::new())).collect();
+        denied.into_iter().map(|call| (call, Vec::new())).collect();
+    rules.extend(truncation_rules()?);
     // One of a pair of datagram sockets could still send to any named socket.
     let kinds =
         [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| when(1, SeccompCmpOp::MaskedEq(0xF), kind));
@@ -120,13 +158,10 @@ fn filter(architecture: TargetArch) -> Result<BpfProgram, BackendError> {
             .try_into()?;
 
     // x32 calls are the same calls with bit 30 set in their number, and would pass the list.
-    let step = |code: u32, jf: u8, k: u32| sock_filter { code: code as u16, jt: 0, jf, k };
-    let no_x32 = [
-        step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
-        step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, 1, 1 << 30),
-        step(libc::BPF_RET | libc::BPF_K, 0, refuse.into()),
-    ];
-    Ok(no_x32.into_iter().chain(listed).collect())
+    let mut filter = vec![bpf::load(bpf::NUMBER)];
+    filter.extend(bpf::when(libc::BPF_JGE, 1 << 30, &[bpf::give(refuse.into())]));
+    filter.extend(listed);
+    Ok(filter)
 }
 
 pub fn ruleset(
@@ -155,7 +190,8 @@ fn build_ruleset(
         .scope(Scope::Signal)?
         .create()?
         .add_rules(path_beneath_rules(&access.readable, read))?
-        .add_rules(path_beneath_rules(&access.writable, all))?
+        .add_rules(path_beneath_rules(&access.listable, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(["/dev/null"], all))?
         .add_rules(path_beneath_rules([scratch], if access.writes_scratch { all } else { read }))?
         .add_rules(path_beneath_rules(
             access.guards_only_reading.then_some("/"),

@@ -12,7 +12,8 @@ use std::time::Duration;
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{getpid, getppid, set_child_subreaper};
 
-use super::{Partner, Tree, confine};
+use super::broker::Broker;
+use super::{Partner, Restriction, Tree, confine};
 use crate::model::Size;
 
 /// `/proc` counts in hundredths of a second, whatever the kernel's own tick.
@@ -25,10 +26,10 @@ pub fn is_supported() -> bool {
     *SUPPORTED
 }
 
-pub fn become_launcher(confined: bool) -> io::Result<()> {
+pub fn become_launcher(restriction: Restriction) -> io::Result<Option<Broker>> {
     set_child_subreaper(Some(getpid()))?;
     super::raw::release_code_pages(true);
-    if confined { confine::restrict_descendants() } else { Ok(()) }
+    confine::restrict_descendants(restriction)
 }
 
 pub fn shrink_self() {
@@ -117,8 +118,15 @@ pub fn look_at_tree() -> Tree {
     tree
 }
 
+fn judge() -> i32 {
+    getppid().map_or(0, |pid| pid.as_raw_nonzero().get())
+}
+
+pub fn is_judge_stopped() -> bool {
+    stat_fields(&read(format!("/proc/{}/stat", judge()))).next() == Some("T")
+}
+
 pub fn is_busy(partner: Partner) -> bool {
-    let judge = getppid().map_or(0, |pid| pid.as_raw_nonzero().get());
-    is_runnable(Path::new(&format!("/proc/{judge}/task/{}", partner.relay)))
+    is_runnable(Path::new(&format!("/proc/{}/task/{}", judge(), partner.relay)))
         || descendants_of(partner.launcher).into_iter().flat_map(threads).any(|t| is_runnable(&t))
 }

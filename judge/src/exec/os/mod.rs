@@ -4,12 +4,20 @@
 //! `JUDGE_PORTABLE=1` chooses it anywhere.
 
 #[cfg(target_os = "linux")]
+mod bpf;
+#[cfg(target_os = "linux")]
+mod broker;
+#[cfg(target_os = "linux")]
+mod caller;
+#[cfg(target_os = "linux")]
 mod confine;
 #[cfg(target_os = "linux")]
 mod linux;
 mod posix;
 #[allow(unsafe_code)]
 mod raw;
+#[cfg(target_os = "linux")]
+mod tracer;
 
 use std::cell::Cell;
 use std::ffi::{CStr, CString};
@@ -17,12 +25,13 @@ use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 pub use self::raw::is_ignored;
-use super::{Access, Exit, Partner};
+use super::{Access, Exit, FileEvent, Observed, Partner, Restriction};
 use crate::model::{Limits, Size};
 
 const PORTABLE_VARIABLE: &str = "JUDGE_PORTABLE";
@@ -79,13 +88,15 @@ pub struct Tree {
 pub struct System {
     child_events: UnixStream,
     spawner: raw::Spawner,
+    #[cfg(target_os = "linux")]
+    broker: Option<broker::Broker>,
     /// Code outside the path of a short run has been used since the launcher last shrank.
     pub has_grown: Cell<bool>,
 }
 
 impl System {
     /// Makes this process a launcher.
-    pub fn new(confined: bool) -> io::Result<System> {
+    pub fn new(restriction: Restriction) -> io::Result<System> {
         raw::close_inherited_files();
         // With a session of its own, a signal to the judge's group leaves it alive to clean up.
         rustix::process::setsid()?;
@@ -93,14 +104,34 @@ impl System {
         let (child_events, bell) = UnixStream::pair()?;
         child_events.set_nonblocking(true)?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, bell)?;
-        let spawner = raw::Spawner::new();
-        System::adopt_and_confine(confined)?;
-        Ok(System { child_events, spawner, has_grown: Cell::new(true) })
+        let mut system = System {
+            child_events,
+            spawner: raw::Spawner::new(),
+            #[cfg(target_os = "linux")]
+            broker: None,
+            has_grown: Cell::new(true),
+        };
+        system.adopt_and_confine(restriction)?;
+        Ok(system)
     }
 
-    fn adopt_and_confine(_confined: bool) -> io::Result<()> {
-        on_linux!(linux::become_launcher(_confined));
+    fn adopt_and_confine(&mut self, _restriction: Restriction) -> io::Result<()> {
+        on_linux!(linux::become_launcher(_restriction).map(|broker| self.broker = broker));
         Ok(())
+    }
+
+    /// Becomes readable when a program has made a call that `serve_call` must answer.
+    pub fn waiting_calls(&self) -> Option<BorrowedFd<'_>> {
+        on_linux!(self.broker.as_ref().map(broker::Broker::as_fd));
+        None
+    }
+
+    pub fn serve_call(&self, _scratch: Option<&Path>) {
+        self.has_grown.set(true);
+        #[cfg(target_os = "linux")]
+        if let Some(broker) = &self.broker {
+            broker.serve(_scratch);
+        }
     }
 
     /// Starts a program as the leader of a new process group.
@@ -166,6 +197,11 @@ impl System {
         Duration::from_millis(50)
     }
 
+    pub fn is_judge_stopped(&self) -> bool {
+        on_linux!(linux::is_judge_stopped());
+        posix::is_judge_stopped()
+    }
+
     pub fn is_busy(&self, partner: Partner) -> bool {
         on_linux!(linux::is_busy(partner));
         posix::look_at_tree(partner.launcher).is_runnable
@@ -206,6 +242,25 @@ pub fn confinement_gap() -> Option<&'static str> {
     Some("confinement needs Linux with Landlock and seccomp")
 }
 
+/// What this kernel leaves open, though it can confine solutions otherwise.
+pub fn partial_confinement() -> Option<&'static str> {
+    on_linux!(confine::open_on_this_kernel());
+    None
+}
+
+/// Runs a command to its end, and reports what it does with files. Needs a process with one thread.
+#[cfg(target_os = "linux")]
+pub fn trace(command: Command, report: &mut dyn FnMut(FileEvent)) -> io::Result<Exit> {
+    tracer::trace(command, report)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn trace(mut command: Command, report: &mut dyn FnMut(FileEvent)) -> io::Result<Exit> {
+    use std::os::unix::process::ExitStatusExt;
+    report(FileEvent::Unknown);
+    Ok(raw::exit_of(command.status()?.into_raw()))
+}
+
 pub fn own_executable() -> io::Result<PathBuf> {
     // This one still works after the file has been replaced by a newer build.
     on_linux!(Ok("/proc/self/exe".into()));
@@ -232,8 +287,41 @@ pub fn raise_open_file_limit() {
     }
 }
 
-pub fn is_disk_full(path: &Path) -> bool {
-    rustix::fs::statvfs(path).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
+/// The room left on the disk that holds `path`, where the system tells.
+pub fn free_room(path: &Path) -> Option<Size> {
+    let disk = rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0)?;
+    let is_out_of_inodes = disk.f_files > 0 && disk.f_favail == 0;
+    Some(Size(if is_out_of_inodes { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) }))
+}
+
+/// Says so if a run was ended by a limit of the system's that is tighter than its own.
+pub fn system_cap(observed: &Observed, limits: &Limits) -> Option<String> {
+    let Exit::Signal(signal) = observed.exit else { return None };
+    let cap =
+        |resource: Resource, wanted: u64| getrlimit(resource).maximum.filter(|&cap| cap < wanted);
+    let usage = observed.usage;
+    let (what, flag) = match signal {
+        libc::SIGSEGV | libc::SIGABRT => {
+            let cap =
+                cap(Resource::Stack, limits.memory.0).filter(|&cap| usage.memory.0 >= cap / 2)?;
+            let overflowed = signal == libc::SIGSEGV
+                || memchr::memmem::find(&observed.stderr, b"overflowed its stack").is_some();
+            overflowed.then(|| (format!("the stack at {}", Size(cap)), 's'))?
+        }
+        libc::SIGXFSZ => {
+            (format!("files at {}", Size(cap(Resource::Fsize, limits.file_room().0)?)), 'f')
+        }
+        libc::SIGKILL | libc::SIGXCPU if observed.stop.is_none() => {
+            let cap = cap(Resource::Cpu, limits.time.as_secs() + 1)?;
+            let was_reached = usage.cpu.as_secs_f64() > cap as f64 * 0.9;
+            was_reached.then(|| (format!("CPU time at {cap} s"), 't'))?
+        }
+        _ => return None,
+    };
+    Some(format!(
+        "{}, but this system caps {what}, below the problem's limit; raise `ulimit -H{flag}`",
+        signal_in_words(signal)
+    ))
 }
 
 pub fn signal_in_words(signal: i32) -> String {

@@ -66,3 +66,10 @@ pub fn look_at_tree(main: i32) -> Tree {
         ..Tree::default()
     }
 }
+
+pub fn is_judge_stopped() -> bool {
+    let judge = std::os::unix::process::parent_id().to_string();
+    let state =
+        Command::new("ps").args(["-o", "state=", "-p", &judge]).stdin(Stdio::null()).output();
+    state.is_ok_and(|state| state.stdout.trim_ascii().starts_with(b"T"))
+}

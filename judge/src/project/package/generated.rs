@@ -11,7 +11,7 @@ use super::yaml::{Document, Node};
 use super::{Package, members};
 use crate::model::{Fault, Report, Result};
 use crate::project::Problem;
-use crate::project::paths::file_name;
+use crate::project::paths::{extension, file_name};
 use crate::text::count;
 
 const RECIPE: &str = "generators/generators.yaml";
@@ -56,8 +56,21 @@ impl Package {
             report.errors.push(Fault::at(data, cause));
         } else if !problem.cases.iter().any(|case| case.name.starts_with("secret/")) {
             let cause = format!("there are no secret cases; {}", self.how_to_get_cases());
-            report.errors.push(Fault::at(data.join("secret"), cause));
+            let faults = if self.expects_secret_cases(data) {
+                &mut report.errors
+            } else {
+                &mut report.warnings
+            };
+            faults.push(Fault::at(data.join("secret"), cause));
         }
+    }
+
+    /// A practice problem may have samples only, and then there is no sign of any others.
+    fn expects_secret_cases(&self, data: &Path) -> bool {
+        let is_script = |file: &PathBuf| ["sh", "py"].contains(&extension(file));
+        data.join("secret").exists()
+            || self.folder.join("generators").exists()
+            || members(data).is_ok_and(|files| files.iter().any(is_script))
     }
 
     fn how_to_get_cases(&self) -> &'static str {

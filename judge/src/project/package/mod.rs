@@ -125,7 +125,6 @@ impl Package {
         let mut problem = Problem::new(file_name(&self.folder), self.folder.join("data"));
         problem.title = self.title()?;
         problem.raw_input = true;
-        problem.hidden = vec![self.folder.clone()];
         self.set_limits(&mut problem, kind)?;
 
         self.set_output_validators(&mut problem, kind, report)?;

@@ -9,9 +9,8 @@ use walkdir::WalkDir;
 use super::spelling::is_listed;
 use super::{Package, python};
 use crate::model::{Fault, Result};
-use crate::project::imports::source_text;
 use crate::project::paths::{extension, file_name};
-use crate::project::{Bundle, Language, Languages, Source, local_imports};
+use crate::project::{Bundle, Language, Languages, Source, source_text};
 
 /// The inner error says why the program cannot be run here.
 pub type Runnable = Result<Result<Source, String>>;
@@ -122,7 +121,7 @@ impl Package {
         if path.is_dir()
             && ["build", "run"].iter().any(|script| files.contains_key(Path::new(script)))
         {
-            return self.source(path, None, files, "run".into()).map(Ok);
+            return self.source(path, None, files, Some("run".into())).map(Ok);
         }
         let language = match self.language_of(&files) {
             Ok(language) => language,
@@ -154,7 +153,7 @@ impl Package {
         let included = self.included_files(&language, wanted)?;
         let driver = included.keys().find(|name| is_main(name) && language.claims(name)).cloned();
         files.extend(included);
-        let entry = entry.map(PathBuf::from).or(driver).unwrap_or(own_entry);
+        let entry = entry.map(PathBuf::from).or(driver).or(own_entry);
         self.source(path, Some(language), files, entry).map(Ok)
     }
 
@@ -189,7 +188,7 @@ impl Package {
         path: &Path,
         language: Option<Arc<Language>>,
         files: BTreeMap<PathBuf, PathBuf>,
-        entry: PathBuf,
+        entry: Option<PathBuf>,
     ) -> Result<Source> {
         for file in files.values() {
             self.constants.check_file(file)?;
@@ -234,15 +233,10 @@ fn is_main(name: &Path) -> bool {
     file_name(&name.with_extension("")).trim_matches('_').eq_ignore_ascii_case("main")
 }
 
-/// The file named `main`, or else the first that no other imports.
-fn entry_point(files: &BTreeMap<PathBuf, PathBuf>, language: &Language) -> PathBuf {
-    let imported: Vec<PathBuf> = files
-        .values()
-        .filter(|file| files.len() > 1 && language.claims(file))
-        .flat_map(|file| local_imports(file))
-        .collect();
-    let rank = |&(name, origin): &(&PathBuf, &PathBuf)| {
-        (!language.claims(name), !is_main(name), imported.contains(origin))
-    };
-    files.iter().min_by_key(rank).map(|(name, _)| name.clone()).unwrap_or_default()
+/// The file named `main`. With none, building the program shows which file starts it.
+fn entry_point(files: &BTreeMap<PathBuf, PathBuf>, language: &Language) -> Option<PathBuf> {
+    if !files.keys().any(|name| language.claims(name)) {
+        return files.keys().next().cloned();
+    }
+    files.keys().find(|name| language.claims(name) && is_main(name)).cloned()
 }

@@ -7,7 +7,7 @@ use super::yaml::{Document, Keys, Node};
 use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::model::{Fault, Result, Rule, path_matches};
 use crate::project::Case;
-use crate::project::imports::source_text;
+use crate::text::source_text;
 
 pub const CLASSIC_FOLDERS: [&str; 4] =
     ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];

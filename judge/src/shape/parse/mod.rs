@@ -23,7 +23,8 @@ struct Parser<'a> {
 
 impl Shape {
     pub fn parse(text: &str) -> Result<Shape, ShapeError> {
-        let shape = Shape { items: Vec::new(), variables: Vec::new(), sums: Vec::new() };
+        let shape =
+            Shape { text: text.into(), items: Vec::new(), variables: Vec::new(), sums: Vec::new() };
         let tokens = lexer::tokens(text)?;
         let mut parser = Parser { text, tokens, next: 0, shape, names: Vec::new(), depth: 0 };
         parser.shape.items = parser.lines(Token::End)?;

@@ -101,7 +101,8 @@ impl Jury {
             &*contestant.program.source.path,
         );
         let (mut observed, ruling) = interact(worker, solution, interactor, &files, &notes)?;
-        observed.stderr = contestant.program.without_cache_paths(&observed.stderr);
+        observed.stderr = contestant.program.with_short_paths(&observed.stderr);
+        contestant.check_set_up(worker, &observed)?;
         Ok((observed, ruling))
     }
 

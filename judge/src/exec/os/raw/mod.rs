@@ -1,7 +1,13 @@
-//! All unsafe code. Apart from `is_ignored`, it runs in the launcher, which has a single thread.
+//! All unsafe code. Apart from `is_ignored`, it runs in the launcher or the tracer, which have
+//! a single thread.
 //!
 //! `std::process::Command` could do the same through `pre_exec`, but that forces a full `fork`,
 //! which makes a short run a third slower.
+
+#[cfg(target_os = "linux")]
+pub mod notify;
+#[cfg(target_os = "linux")]
+pub mod ptrace;
 
 use std::ffi::{CString, c_char, c_int};
 use std::io::{self, Read};
@@ -50,7 +56,8 @@ impl Spawner {
         extern "C" fn carry_on(_: c_int) {}
         // SAFETY: the handler does nothing; the set is initialised before it is read.
         unsafe {
-            for signal in [libc::SIGPIPE, libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            for signal in [libc::SIGPIPE, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGHUP]
+            {
                 libc::signal(signal, carry_on as extern "C" fn(c_int) as libc::sighandler_t);
             }
             libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
@@ -187,13 +194,18 @@ pub fn reap(block: bool) -> io::Result<Option<Reaped>> {
     let peak = usage.ru_maxrss as u64;
     Ok((pid > 0).then(|| Reaped {
         pid,
-        exit: match libc::WIFSIGNALED(status) {
-            true => Exit::Signal(libc::WTERMSIG(status)),
-            false => Exit::Code(libc::WEXITSTATUS(status)),
-        },
+        exit: exit_of(status),
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
         memory: if cfg!(target_vendor = "apple") { Size(peak) } else { Size::from_kib(peak) },
     }))
+}
+
+pub fn exit_of(status: c_int) -> Exit {
+    if libc::WIFSIGNALED(status) {
+        Exit::Signal(libc::WTERMSIG(status))
+    } else {
+        Exit::Code(libc::WEXITSTATUS(status))
+    }
 }
 
 /// Whatever the judge's own parent left open must not reach a solution.

@@ -1,0 +1,100 @@
+//! C and C++.
+
+use std::path::{Path, PathBuf};
+
+use super::Toolchain;
+use crate::build::input::Use;
+use crate::build::job::{Job, is_from_linker};
+use crate::build::{Language, Unbuilt, tools};
+
+const SANITIZERS: &str =
+    "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer";
+
+pub struct C;
+pub struct Cpp;
+
+impl Toolchain for C {
+    fn language(&self) -> Language {
+        let compile = "gcc -O2 -std=gnu17 -DONLINE_JUDGE -pthread -o {binary} {source} -lm";
+        Language::new("c", "c", compile, "{binary}")
+            .with_static_flags("-static")
+            .with_debug_flags(SANITIZERS)
+    }
+
+    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+        build(job)
+    }
+}
+
+impl Toolchain for Cpp {
+    fn language(&self) -> Language {
+        let compile = "g++ -O2 -std=gnu++20 -DONLINE_JUDGE -pthread -o {binary} {source}";
+        Language::new("cpp", "cpp cc cxx c++ C", compile, "{binary}")
+            .with_static_flags("-static")
+            .with_debug_flags(&format!("{SANITIZERS} -D_GLIBCXX_ASSERTIONS"))
+    }
+
+    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+        build(job)
+    }
+}
+
+/// Where the linker misses what `dsu.h` declares, `dsu.cpp` is compiled too.
+fn build(job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    if job.language.compile.is_empty() {
+        return Ok(());
+    }
+    let mut sources = job.sources.clone();
+    let alone = compile(job, &sources);
+    let Err(Unbuilt::Rejected(errors)) = &alone else { return alone };
+    let lacks_main = ["reference to `main'", "symbol: main", "\"_main\", referenced"]
+        .iter()
+        .any(|sign| errors.contains(sign));
+    if !is_from_linker(errors) || lacks_main || job.source.bundle.is_some() {
+        return alone;
+    }
+    while let Some(next) = next_implementation(job, &sources) {
+        // The compiler lists the headers of the last source only.
+        sources.push(next);
+        match compile(job, &sources) {
+            Err(Unbuilt::Rejected(errors)) if is_from_linker(&errors) => {}
+            result => return result,
+        }
+    }
+    alone
+}
+
+fn compile(job: &mut Job<'_>, sources: &[PathBuf]) -> Result<(), Unbuilt> {
+    let mut step = job.compile_step(sources);
+    if job.compiler.as_deref().is_some_and(is_like_gcc) {
+        step = step.with(["-MMD", "-MF"]).with([job.dependency_file()]);
+    }
+    let result = job.link(&step);
+    job.note_modules();
+    result
+}
+
+fn is_like_gcc(compiler: &Path) -> bool {
+    let family = tools::family(compiler);
+    let name = family.rsplit('-').next().unwrap_or_default();
+    ["gcc", "g++", "clang", "clang++", "cc", "c++"].contains(&name)
+}
+
+/// A source that is named after one of the headers, and is neither compiled nor included yet.
+fn next_implementation(job: &mut Job<'_>, sources: &[PathBuf]) -> Option<PathBuf> {
+    let used = [sources, &job.product.modules].concat();
+    let used: Vec<PathBuf> = used.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    for header in &used {
+        for extension in &job.language.extensions {
+            let candidate = header.with_extension(extension);
+            if job.language.claims(header) || used.contains(&candidate) {
+                continue;
+            }
+            job.depend_on(&candidate, Use::Presence);
+            if candidate.is_file() {
+                return Some(candidate);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,91 @@
+//! JavaScript. Node itself says where it is, where it looks and what a source imports.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Toolchain, replace_runner, unusable};
+use crate::build::environment::joined;
+use crate::build::job::Job;
+use crate::build::{Language, Unbuilt, tools};
+use crate::model::{Fault, Size};
+
+pub struct JavaScript;
+
+/// What `javascript_imports.cjs` prints.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Imports {
+    executable: PathBuf,
+    /// The folders that are searched wherever a source lies.
+    global_paths: Vec<PathBuf>,
+    modules: Vec<PathBuf>,
+    is_inert: bool,
+}
+
+impl Toolchain for JavaScript {
+    fn language(&self) -> Language {
+        let run = "node --max-old-space-size={memory_mib} --stack-size={stack_kib} {source}";
+        Language {
+            extra_memory: Size::from_mib(96),
+            ..Language::new("javascript", "js mjs cjs", "node --check {source}", run)
+        }
+    }
+
+    fn knows_runner(&self, runner: &str) -> bool {
+        ["node", "nodejs"].contains(&runner)
+    }
+
+    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+        let runs_on_node = self.knows_runner(&job.language.runner_family());
+        let node = match runs_on_node {
+            true => job.product.runner.clone(),
+            false => tools::find("node", &job.settings.root),
+        };
+        if let Some(node) = node {
+            let imports = choose_main(job, &node).map_err(|failure| unusable(job, failure))?;
+            if runs_on_node {
+                replace_runner(job, imports.executable);
+            }
+            // The program's `HOME` is its scratch folder, where no package is installed.
+            job.product.variables.push(("NODE_PATH".into(), joined(&imports.global_paths)));
+            job.product.readable.extend(imports.global_paths);
+            job.product.modules = imports.modules;
+            job.product.is_inert = imports.is_inert;
+        }
+        open_packages(job);
+        job.compile()
+    }
+}
+
+/// Takes the first candidate that no other imports.
+fn choose_main(job: &mut Job<'_>, node: &Path) -> Result<Imports, Unbuilt> {
+    let mut found: Vec<(PathBuf, Imports)> = Vec::new();
+    for candidate in job.main_candidates() {
+        let script = ["--expose-internals", "-e", include_str!("javascript_imports.cjs")];
+        let json = job.ask(&job.step([node]).with(script).with([&candidate]))?;
+        found.push((candidate, serde_json::from_str(&json).map_err(Fault::new)?));
+    }
+    let is_imported = |file: &Path| {
+        let real = file.canonicalize().unwrap_or_default();
+        found.iter().any(|(_, imports)| imports.modules.contains(&real))
+    };
+    let best = found.iter().position(|(file, _)| !is_imported(file)).unwrap_or(0);
+    let (main, imports) = found.swap_remove(best);
+    job.product.main = main;
+    Ok(imports)
+}
+
+/// Node looks in every folder above a file for packages, and for the `package.json` that says how to read it.
+fn open_packages(job: &mut Job<'_>) {
+    let main = job.product.main.canonicalize().unwrap_or_default();
+    for file in [&main].into_iter().chain(&job.product.modules) {
+        for folder in file.ancestors().skip(1) {
+            job.product
+                .readable
+                .extend(["node_modules", "package.json"].map(|name| folder.join(name)));
+        }
+    }
+    job.product.readable.sort();
+    job.product.readable.dedup();
+}

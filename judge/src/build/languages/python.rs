@@ -1,0 +1,94 @@
+//! Python. The interpreter itself says where it is, where it looks and what a source imports.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Toolchain, replace_runner, unusable};
+use crate::build::environment::search_path;
+use crate::build::job::Job;
+use crate::build::{Language, Unbuilt, tools};
+
+/// Prints its own path, the base of the user's packages and its search path. Python 2 takes it too.
+const LOCATE: &str = "import site, sys; \
+    print('\\n'.join([sys.executable, site.USER_BASE or ''] + [p for p in sys.path if p]))";
+const CHECK_SYNTAX: &str = "import sys; sys.tracebacklimit = 0; \
+    compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+
+pub struct Python;
+
+/// What `python_imports.py` prints.
+#[derive(Deserialize)]
+struct Imports {
+    modules: Vec<PathBuf>,
+    unresolved: Vec<String>,
+    is_inert: bool,
+}
+
+impl Toolchain for Python {
+    fn language(&self) -> Language {
+        Language {
+            compile: ["python3", "-I", "-c", CHECK_SYNTAX, "{source}"].map(String::from).into(),
+            ..Language::new("python", "py py3", "", "python3 -B {source}")
+        }
+    }
+
+    fn knows_runner(&self, runner: &str) -> bool {
+        ["python", "pypy"].contains(&runner)
+    }
+
+    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+        let python = if self.knows_runner(&job.language.runner_family()) {
+            locate(job)?;
+            job.product.runner.clone()
+        } else {
+            tools::find("python3", &job.settings.root)
+        };
+        if let Some(python) = python {
+            choose_main(job, &python)?;
+        }
+        job.compile()
+    }
+}
+
+fn locate(job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    let answer = job.ask(&job.step(&job.product.runner).with(["-B", "-c", LOCATE]));
+    let answer = answer.map_err(|failure| unusable(job, failure))?;
+    let mut lines = answer.lines();
+    replace_runner(job, lines.next().unwrap_or_default().into());
+    // The program's `HOME` is its scratch folder, where no package is installed.
+    job.product.variables.push(("PYTHONUSERBASE".into(), lines.next().unwrap_or_default().into()));
+    for name in ["PYTHONHOME", "PYTHONNOUSERSITE"] {
+        job.product.variables.extend(std::env::var_os(name).map(|value| (name.into(), value)));
+    }
+    job.product.readable.extend(lines.map(PathBuf::from));
+    Ok(())
+}
+
+/// Takes the first candidate that does something when it is run, and notes what it imports.
+fn choose_main(job: &mut Job<'_>, python: &Path) -> Result<(), Unbuilt> {
+    let mut found: Vec<(PathBuf, Imports)> = Vec::new();
+    for candidate in job.main_candidates() {
+        let mut step =
+            job.step([python]).with(["-I", "-B", "-c", include_str!("python_imports.py")]);
+        step = step.with([&candidate]).with(search_path("PYTHONPATH", &job.settings.libraries));
+        match job.ask(&step).map(|json| serde_json::from_str(&json)) {
+            Ok(Ok(imports)) => found.push((candidate, imports)),
+            // An old Python cannot tell. Its program still runs, and no file is taken for a module.
+            Ok(Err(_)) | Err(Unbuilt::Rejected(_)) => {}
+            Err(other) => return Err(other),
+        }
+    }
+    let is_imported = |file: &Path| {
+        let real = file.canonicalize().unwrap_or_default();
+        found.iter().any(|(_, imports)| imports.modules.contains(&real))
+    };
+    let best = found.iter().min_by_key(|(file, imports)| (is_imported(file), imports.is_inert));
+    if let Some((main, imports)) = best {
+        job.product.main = main.clone();
+        job.product.modules = imports.modules.clone();
+        job.product.unresolved = imports.unresolved.clone();
+        job.product.is_inert = imports.is_inert;
+    }
+    Ok(())
+}

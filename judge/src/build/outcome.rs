@@ -1,0 +1,236 @@
+//! What came of a build, and which of the user's files took part in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::cache::{Folder, Manifest};
+use super::input::{Input, State, Use};
+use super::job::Product;
+use super::key::BuildKey;
+use super::stamp::{digest, hash_file};
+use super::{BuildRequest, BuildSettings, Program, Source, tools};
+use crate::model::Fault;
+use crate::text::excerpt;
+
+/// Why a source did not become a program.
+#[derive(Clone, Debug)]
+pub enum Unbuilt {
+    /// The compiler's first errors.
+    Rejected(String),
+    /// The compiler or interpreter of this name is not installed.
+    Missing(String),
+    /// It is there, but fails whatever the source.
+    Unusable {
+        tool: String,
+        cause: String,
+    },
+    Fault(Fault),
+}
+
+impl<E: Into<Fault>> From<E> for Unbuilt {
+    fn from(error: E) -> Unbuilt {
+        Unbuilt::Fault(error.into())
+    }
+}
+
+impl Unbuilt {
+    /// For a program that the judge itself needs.
+    pub fn into_fault(self, path: &Path) -> Fault {
+        let message = match self {
+            Unbuilt::Rejected(errors) => format!("this does not compile:\n{errors}"),
+            Unbuilt::Missing(tool) => {
+                format!("this needs `{tool}`, which is not installed or not on the PATH")
+            }
+            Unbuilt::Unusable { tool, cause } => {
+                format!(
+                    "this needs `{tool}`, which does not work:\n{}",
+                    shortened(&cause, "/".as_ref())
+                )
+            }
+            Unbuilt::Fault(fault) => return fault.or_at(path),
+        };
+        Fault::at(path, message)
+    }
+}
+
+pub struct Build {
+    pub source: Source,
+    pub program: Result<Arc<Program>, Unbuilt>,
+    /// The compile error is from an earlier run of the judge.
+    pub(super) is_old_error: bool,
+    pub(super) settings: BuildSettings,
+    pub(super) compiler: Option<PathBuf>,
+    pub(super) product: Product,
+    pub(super) inputs: Vec<Input>,
+}
+
+impl Build {
+    pub(super) fn not_started(request: BuildRequest<'_>, cause: Unbuilt) -> Build {
+        Build {
+            source: request.source.clone(),
+            program: Err(cause),
+            is_old_error: false,
+            settings: request.settings.clone(),
+            compiler: None,
+            product: Product::default(),
+            inputs: Vec::new(),
+        }
+    }
+
+    /// `closed` are the judge's own folders.
+    pub(super) fn new(
+        request: BuildRequest<'_>,
+        key: BuildKey,
+        folder: Folder,
+        manifest: Manifest,
+        closed: Vec<PathBuf>,
+    ) -> Build {
+        let program = match &manifest.errors {
+            None => Ok(Arc::new(Program::new(request, &key, folder, &manifest, closed))),
+            Some(errors) => Err(Unbuilt::Rejected(
+                shortened(errors, &request.settings.root) + &refusal(&manifest, request),
+            )),
+        };
+        Build {
+            source: request.source.clone(),
+            program,
+            is_old_error: false,
+            settings: request.settings.clone(),
+            compiler: key.compiler,
+            product: manifest.product,
+            inputs: manifest.inputs,
+        }
+    }
+
+    /// Whether the file cannot be a solution in its own right.
+    pub fn is_no_program(&self) -> bool {
+        self.program.is_err() || self.product.is_inert
+    }
+
+    /// The real paths of the user's files that it includes or imports.
+    pub fn modules(&self) -> Vec<PathBuf> {
+        let mut paths = self.product.modules.clone();
+        if !self.is_interpreted() {
+            let read = self.inputs.iter().filter(|input| input.used == Use::Contents);
+            paths.extend(read.map(|input| input.path.clone()));
+        }
+        self.retain_users(&mut paths);
+        paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
+    /// Whether it imports a module called `name` that was not found.
+    pub fn misses_module(&self, name: &str) -> bool {
+        self.product.unresolved.iter().any(|missing| missing == name)
+    }
+
+    /// The user's files that the program is made of.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = [self.source.files(), self.product.modules.clone()].concat();
+        if self.is_interpreted() {
+            files.extend(self.files_within_reach());
+        } else {
+            let read = self.inputs.iter().filter(|input| matches!(input.state, State::File { .. }));
+            files.extend(read.map(|input| input.path.clone()));
+        }
+        self.retain_users(&mut files);
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// Those files, and the paths at which a new one would change it.
+    pub fn paths_to_watch(&self) -> Vec<PathBuf> {
+        let absent = self.inputs.iter().filter(|input| input.state == State::Absent);
+        let mut paths: Vec<PathBuf> = absent.map(|input| input.path.clone()).collect();
+        self.retain_users(&mut paths);
+        [paths, self.files()].concat()
+    }
+
+    /// A digest of the program that is the same wherever its files are checked out.
+    pub fn identity(&self) -> String {
+        let mut files = self.files();
+        // A script may read anything that lies with it.
+        if let Some(folder) = &self.settings.solution_folder
+            && self.is_interpreted()
+            && self.source.path.starts_with(folder)
+        {
+            files.extend(files_under(folder));
+        }
+        let mut files: Vec<_> = files
+            .into_iter()
+            .filter_map(|file| file.canonicalize().ok())
+            .map(|file| (file.file_name().map(PathBuf::from), hash_file(&file).ok()))
+            .collect();
+        files.sort();
+        files.dedup();
+        let flags = ["RUSTFLAGS", "GOFLAGS"].map(std::env::var_os);
+        let constants =
+            self.source.bundle.as_ref().map(|bundle| (&bundle.constants, &bundle.entry));
+        digest(&(&self.source.language, constants, flags, files, self.program.is_ok()))
+    }
+
+    fn is_interpreted(&self) -> bool {
+        self.source.language.as_ref().is_none_or(|language| language.is_interpreted())
+    }
+
+    /// A script can also load code by a name that it works out as it runs.
+    fn files_within_reach(&self) -> Vec<PathBuf> {
+        if self.source.bundle.is_some() {
+            return Vec::new();
+        }
+        let extension = self.source.path.extension();
+        let mut files: Vec<PathBuf> =
+            self.settings.libraries.iter().flat_map(|top| files_under(top)).collect();
+        files.retain(|file| file.extension() == extension);
+        files
+    }
+
+    /// Drops what belongs to the system, a toolchain or the cache.
+    fn retain_users(&self, paths: &mut Vec<PathBuf>) {
+        let mut system = tools::system_folders(self.compiler.as_deref());
+        system.retain(|folder| {
+            !self.source.path.starts_with(folder)
+                && !self.settings.libraries.iter().any(|library| library.starts_with(folder))
+        });
+        if self.source.bundle.is_some() {
+            system.extend(self.product.main.parent().map(PathBuf::from));
+        }
+        paths.retain(|path| !system.iter().any(|folder| path.starts_with(folder)));
+    }
+}
+
+fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder).into_iter().filter_entry(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "__pycache__" || name == "target")
+    });
+    entries.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file())
+}
+
+/// The first lines of a compiler's errors, with paths as the user would write them.
+fn shortened(errors: &str, root: &Path) -> String {
+    let errors = errors.replace(&format!("{}/", root.display()), "");
+    excerpt(errors.trim_end().as_bytes(), errors.trim_end().len() as u64, 24)
+}
+
+/// A line that says so if the compiler was kept from a file.
+fn refusal(manifest: &Manifest, request: BuildRequest<'_>) -> String {
+    let Some(hidden) = &request.settings.hidden else { return String::new() };
+    let is_refused = |input: &&Input| {
+        input.used == Use::Contents
+            && input.state == State::Unreadable
+            && hidden.covers_target_of(&input.path)
+    };
+    match manifest.inputs.iter().find(is_refused) {
+        Some(input) => {
+            let real = input.path.canonicalize().unwrap_or_default();
+            let name = real.strip_prefix(&request.settings.root).unwrap_or(&real).display();
+            format!(
+                "the sandbox kept the compiler from {name}, which lies among the cases; move it, or use --sandbox off\n"
+            )
+        }
+        None => String::new(),
+    }
+}

@@ -1,0 +1,187 @@
+//! Runs a command and tells which files it and its children use.
+//!
+//! A seccomp filter stops them at the calls that name a file, and only there; `ptrace` reads the name.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use libc::{BPF_JEQ, SECCOMP_RET_ALLOW, SECCOMP_RET_ERRNO, SECCOMP_RET_TRACE};
+
+use super::bpf;
+use super::caller::{Caller, path_before_null};
+use super::raw::ptrace::{self, SystemCall};
+use crate::exec::{Exit, FileEvent};
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// Asks whether the file is there, or where a link leads.
+    Probe,
+    Stat,
+    /// Its flags follow the path.
+    Open,
+    /// A pointer to its flags follows the path.
+    OpenHow,
+    Read,
+    Create,
+    List,
+    Connect,
+}
+
+/// Each call, with the place of its path. A path that is not first follows the folder that it starts from.
+const CALLS: &[(i64, Kind, usize)] = &[
+    (libc::SYS_openat, Kind::Open, 1),
+    (libc::SYS_openat2, Kind::OpenHow, 1),
+    (libc::SYS_newfstatat, Kind::Stat, 1),
+    (libc::SYS_statx, Kind::Stat, 1),
+    (libc::SYS_faccessat, Kind::Probe, 1),
+    (libc::SYS_faccessat2, Kind::Probe, 1),
+    (libc::SYS_readlinkat, Kind::Probe, 1),
+    (libc::SYS_chdir, Kind::Probe, 0),
+    (libc::SYS_execve, Kind::Read, 0),
+    (libc::SYS_execveat, Kind::Read, 1),
+    (libc::SYS_linkat, Kind::Read, 1),
+    (libc::SYS_mkdirat, Kind::Create, 1),
+    (libc::SYS_renameat2, Kind::Create, 3),
+    (libc::SYS_getdents64, Kind::List, 0),
+    (libc::SYS_connect, Kind::Connect, 1),
+];
+
+#[cfg(target_arch = "x86_64")]
+const OLD_CALLS: &[(i64, Kind, usize)] = &[
+    (libc::SYS_open, Kind::Open, 0),
+    (libc::SYS_stat, Kind::Stat, 0),
+    (libc::SYS_lstat, Kind::Stat, 0),
+    (libc::SYS_access, Kind::Probe, 0),
+    (libc::SYS_readlink, Kind::Probe, 0),
+    (libc::SYS_link, Kind::Read, 0),
+    (libc::SYS_creat, Kind::Create, 0),
+    (libc::SYS_mkdir, Kind::Create, 0),
+    (libc::SYS_getdents, Kind::List, 0),
+];
+#[cfg(not(target_arch = "x86_64"))]
+const OLD_CALLS: &[(i64, Kind, usize)] = &[];
+
+/// Where the system forbids tracing, the command still runs, and the one event is `Unknown`.
+pub fn trace(mut command: Command, report: &mut dyn FnMut(FileEvent)) -> io::Result<Exit> {
+    let main = ptrace::fork_traced(|is_traced| {
+        if is_traced {
+            let _ = install_filter();
+        }
+        let error = command.exec();
+        eprintln!("cannot start {}: {error}", command.get_program().display());
+        127
+    })?;
+    let mut has_options = false;
+    let mut has_seen_call = false;
+    loop {
+        let (pid, status) = ptrace::wait()?;
+        if !libc::WIFSTOPPED(status) {
+            if pid != main {
+                continue;
+            }
+            if !has_seen_call {
+                report(FileEvent::Unknown);
+            }
+            return Ok(super::raw::exit_of(status));
+        }
+        if !has_options {
+            ptrace::follow_children(pid)?;
+            has_options = true;
+        }
+        let mut signal = 0;
+        match status >> 16 {
+            libc::PTRACE_EVENT_SECCOMP => {
+                has_seen_call = true;
+                match event_of_call(Caller(pid)) {
+                    Ok(event) => event.into_iter().for_each(&mut *report),
+                    Err(error) if is_callers_fault(&error) => {}
+                    Err(_) => report(FileEvent::Unknown),
+                }
+            }
+            // The kernel opens the interpreter of a script by itself.
+            libc::PTRACE_EVENT_EXEC => {
+                report(Caller(pid).executable().map_or(FileEvent::Unknown, FileEvent::Read));
+            }
+            // Every new thread begins with a `SIGSTOP` that is meant for us.
+            0 if libc::WSTOPSIG(status) != libc::SIGSTOP => signal = libc::WSTOPSIG(status),
+            _ => {}
+        }
+        ptrace::resume(pid, signal);
+    }
+}
+
+/// The caller has just been killed, or passed a bad pointer or file, so its call does nothing.
+fn is_callers_fault(error: &io::Error) -> bool {
+    matches!(error.raw_os_error(), Some(libc::ESRCH | libc::ENOENT | libc::EIO))
+}
+
+fn install_filter() -> io::Result<()> {
+    let native = bpf::NATIVE.ok_or(io::ErrorKind::Unsupported)?;
+    let mut filter = vec![bpf::load(bpf::ARCHITECTURE)];
+    filter.extend(bpf::unless_equal(native, SECCOMP_RET_TRACE));
+    filter.push(bpf::load(bpf::NUMBER));
+    for &(call, ..) in CALLS.iter().chain(OLD_CALLS) {
+        filter.extend(bpf::when(BPF_JEQ, call as u32, &[bpf::give(SECCOMP_RET_TRACE)]));
+    }
+    // Files opened through io_uring would go unseen. Programs do without it where it is missing.
+    let missing = bpf::give(SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
+    filter.extend(bpf::when(BPF_JEQ, libc::SYS_io_uring_setup as u32, &[missing]));
+    filter.push(bpf::give(SECCOMP_RET_ALLOW));
+    seccompiler::apply_filter(&filter).map_err(io::Error::other)
+}
+
+fn event_of_call(caller: Caller) -> io::Result<Option<FileEvent>> {
+    let SystemCall { architecture, number, arguments, .. } = ptrace::system_call(caller.0)?;
+    let known = CALLS.iter().chain(OLD_CALLS).find(|call| call.0 == number as i64);
+    let Some(&(_, kind, place)) = known.filter(|_| Some(architecture) == bpf::NATIVE) else {
+        return Ok(Some(FileEvent::Unknown));
+    };
+    let path = || -> io::Result<Option<PathBuf>> {
+        let written = caller.text(arguments[place])?;
+        if written.as_os_str().is_empty() {
+            // The call is about a file that is open already.
+            return Ok(None);
+        }
+        let base = if place == 0 { libc::AT_FDCWD } else { arguments[place - 1] as i32 };
+        caller.resolve(base, &written).map(Some)
+    };
+    Ok(match kind {
+        Kind::Probe => path()?.map(FileEvent::Probe),
+        Kind::Stat => path()?.map(FileEvent::Stat),
+        Kind::Read => path()?.map(FileEvent::Read),
+        Kind::Create => path()?.map(FileEvent::Create),
+        Kind::Open => path()?.map(|path| opening(path, arguments[place + 1] as i32)),
+        Kind::OpenHow => {
+            let how = caller.bytes(arguments[place + 1], 4)?;
+            let flags = i32::from_le_bytes(how.try_into().unwrap_or_default());
+            path()?.map(|path| opening(path, flags))
+        }
+        Kind::List => Some(FileEvent::List(caller.open_file(arguments[place] as i32)?)),
+        Kind::Connect => Some(connection(&caller.bytes(arguments[place], 110)?)),
+    })
+}
+
+fn opening(path: PathBuf, flags: i32) -> FileEvent {
+    if flags & libc::O_ACCMODE == libc::O_RDONLY {
+        FileEvent::Read(path)
+    } else if flags & (libc::O_TRUNC | libc::O_EXCL) != 0 {
+        FileEvent::Create(path)
+    } else {
+        FileEvent::Write(path)
+    }
+}
+
+/// A server may read files on the caller's behalf, unless it is one that looks up users' names.
+fn connection(address: &[u8]) -> FileEvent {
+    const NAME_SERVICES: [&str; 4] =
+        ["/var/run/nscd", "/run/nscd", "/run/systemd/userdb", "/var/lib/sss"];
+    let local = address.strip_prefix(&(libc::AF_UNIX as u16).to_ne_bytes()).map(path_before_null);
+    match local {
+        Some(socket) if NAME_SERVICES.iter().any(|folder| socket.starts_with(folder)) => {
+            FileEvent::Probe(socket)
+        }
+        _ => FileEvent::Unknown,
+    }
+}
