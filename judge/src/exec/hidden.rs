@@ -28,7 +28,18 @@ impl Hidden {
     }
 
     pub fn covers(&self, real: &Path) -> bool {
-        real.ancestors().any(|path| self.paths.contains(path))
+        // From the top, since most paths part from the hidden ones at their first folder.
+        let mut reached = PathBuf::new();
+        for part in real {
+            reached.push(part);
+            if self.paths.contains(&reached) {
+                return true;
+            }
+            if !self.ancestors.contains(&reached) {
+                return false;
+            }
+        }
+        false
     }
 
     /// Like `covers`, for a path that may lead through links.

@@ -60,6 +60,10 @@ pub fn assemble(crew: &mut Crew, problems: Vec<Problem>, report: &mut Report) ->
     }
     let mut builds: Vec<Built> = vec![Built::new(); problems.len()];
     let settings: Vec<_> = problems.iter().map(|problem| crew.build_settings(problem)).collect();
+    if problems.iter().any(|problem| !problem.solutions.is_empty()) {
+        // It gets ready while the builds are looked up. If it cannot start, the first run says why.
+        let _ = crew.pool.worker().solutions();
+    }
     crew.progress.begin("building", Some(wanted.len() as u64));
     crew.pool.run(
         wanted.into_iter(),

@@ -56,6 +56,7 @@ fn setup(job: &mut Job<'_>, cache: &Path) -> Result<Step, Unbuilt> {
     let mut go = job.step(&job.compiler);
     // Go finds the module from where it starts.
     go.folder = job.source_folder();
+    go.ignores_times = true;
     go.work_folders.push(cache.into());
     go.set("GOCACHE", cache);
     go.set("CGO_ENABLED", "0");
