@@ -18,6 +18,7 @@ mod prove;
 mod puzzles;
 mod reports;
 mod shards;
+mod snapshots;
 mod stored;
 mod stress;
 mod support;

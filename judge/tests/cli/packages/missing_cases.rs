@@ -9,10 +9,10 @@ fn add_case(folder: &Folder, name: &str) {
 }
 
 #[test]
-fn samples_alone_do_not_pass() {
+fn samples_alone_do_not_pass_where_more_are_to_be_generated() {
     let folder = package("", &[("sample/1", "1", "1")]);
     submit(&folder, &[("accepted/a.sh", "echo 1")]);
-    folder.judge("pack").exits(2).says("no secret cases").omits("PASSED");
+    folder.judge("pack").exits(0).says("warning: data/secret: there are no secret cases");
     folder.write("pack/generators/make.sh", "").judge("pack").exits(2).says("generators/");
     folder.write(RECIPE, "data: {secret: {data: {big: make.sh 9}}}");
     folder.judge("pack").exits(2).says("bt generate");
