@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Context, named_problem};
 use crate::model::{At, Fault, Result};
 use crate::project::Problem;
-use crate::text::{count, suggestion};
+use crate::text::{FinalNewline, count, suggestion};
 
 pub fn explain(context: &Context, problem: &Path, board: Option<&Path>) -> Result<u8> {
     let problem = named_problem(problem)?;
@@ -28,7 +28,8 @@ pub fn explain(context: &Context, problem: &Path, board: Option<&Path>) -> Resul
             .and_then(|path| Ok((path.clone(), context.read(&path, &temp)?)))?,
     };
     let name = if name == Path::new("-") { "standard input".into() } else { name };
-    let text = text.decoded(&temp, true).and_then(|text| text.head(1 << 20)).at(&name)?;
+    let text =
+        text.decoded(&temp, FinalNewline::Add).and_then(|text| text.head(1 << 20)).at(&name)?;
     let board = puzzle.board(grid.tidy(&text).at(&name)?.as_bytes());
 
     context.console.print(&match puzzle.shortest_replay(board) {

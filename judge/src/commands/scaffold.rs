@@ -7,7 +7,7 @@ use super::lock::ProjectLock;
 use super::{Context, save};
 use crate::model::{At, Fault, Report, Result};
 use crate::project::{CONFIG_FILE, Config, Project, relative};
-use crate::text::{Data, Encoding, read_text, shell_word, suggestion};
+use crate::text::{Data, append_in_own_encoding, read_text, shell_word, suggestion};
 
 const TEMPLATES: [(&str, &str); 7] = [
     ("rust", include_str!("templates/rust.txt")),
@@ -147,23 +147,9 @@ fn with_entry(path: &Path, entry: &str) -> Result<Vec<u8>> {
     if !path.exists() {
         return Ok(entry.into());
     }
-    let (text, mut bytes) = (read_text(path)?, fs::read(path).at(path)?);
+    let (text, bytes) = (read_text(path)?, fs::read(path).at(path)?);
     Config::parse(format!("{text}\n{entry}"), path)?;
-    let (encoding, _) = Encoding::detect(&bytes);
-    let gap = if text.is_empty() {
-        ""
-    } else if bytes.ends_with(&encoding.encode("\n")) {
-        "\n"
-    } else {
-        "\n\n"
-    };
-    let line_end = if memchr::memmem::find(&bytes, &encoding.encode("\r\n")).is_some() {
-        "\r\n"
-    } else {
-        "\n"
-    };
-    bytes.extend(encoding.encode(&format!("{gap}{entry}").replace('\n', line_end)));
-    Ok(bytes)
+    Ok(append_in_own_encoding(bytes, entry))
 }
 
 /// JSON's strings are TOML's too, but for the one control code that JSON leaves bare.

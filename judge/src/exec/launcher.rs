@@ -13,7 +13,7 @@ use std::process::{Child, Command, Stdio};
 use super::channel::{Channel, Request, Tag};
 use super::scratch::Scratch;
 use super::{Cancel, LAUNCHER_FLAG, Observed, Partner, Profile, Restriction, os};
-use crate::text::{Data, lossy};
+use crate::text::{Data, Location, lossy};
 
 /// Each profile costs the launcher memory and an open file.
 const MAX_PROFILES: usize = 64;
@@ -75,13 +75,13 @@ impl Launcher {
         let request = Request { profile: profile.id, arguments, partner: None };
         let file: Option<OwnedFd> = match stdin {
             Stdin::Pipe(pipe) => Some(pipe),
-            Stdin::Data(data) => match data.bytes_or_path() {
-                Ok(bytes) if bytes.len() <= MAX_INLINE_INPUT => {
+            Stdin::Data(data) => match data.location() {
+                Location::Memory(bytes) if bytes.len() <= MAX_INLINE_INPUT => {
                     self.channel.queue(Tag::Input, bytes);
                     None
                 }
-                Ok(bytes) => Some(os::memory_file(bytes, self.scratch.path())?),
-                Err(path) => Some(File::open(path)?.into()),
+                Location::Memory(bytes) => Some(os::memory_file(bytes, self.scratch.path())?),
+                Location::File(path) => Some(File::open(path)?.into()),
             },
         };
         self.send(profile, &request, file.as_ref().map(AsFd::as_fd).as_slice())

@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::paths::{extension, file_name};
 use super::{Case, Languages, Problem};
 use crate::model::{At, Fault, Report, Result};
-use crate::text::{Data, natural_order};
+use crate::text::{Data, FinalNewline, natural_order};
 
 const INPUT_FOLDERS: [&str; 3] = ["in", "input", "inputs"];
 const ANSWER_FOLDERS: [&str; 4] = ["out", "output", "outputs", "ans"];
@@ -207,7 +207,7 @@ fn sole_answer(folder: &Path, mut answers: Vec<Box<Path>>) -> Result<Option<Box<
     let temp = std::env::temp_dir();
     let load = |file: &Path| {
         let path = folder.join(file);
-        Data::load(&path, &temp).and_then(|data| data.decoded(&temp, true)).at(path)
+        Data::load(&path, &temp).and_then(|data| data.decoded(&temp, FinalNewline::Add)).at(path)
     };
     for pair in answers.windows(2) {
         let (first, second) = (load(&pair[0])?, load(&pair[1])?);

@@ -18,7 +18,23 @@ pub enum Data {
     Temporary(TempPath),
 }
 
+pub enum Location<'a> {
+    Memory(&'a [u8]),
+    File(&'a Path),
+}
+
+/// What decoding does about a last line that is not ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FinalNewline {
+    Add,
+    Leave,
+}
+
 impl Data {
+    pub const fn empty() -> Data {
+        Data::Bytes(Vec::new())
+    }
+
     /// The file at `path`, byte for byte. `temp` is a folder for what cannot be read twice.
     pub fn load(path: &Path, temp: &Path) -> io::Result<Data> {
         let mut file = File::open(path)?;
@@ -40,8 +56,9 @@ impl Data {
         Ok(spool.finish())
     }
 
-    /// The same text as UTF-8 with LF line ends; with `end_line`, its last line is ended too.
-    pub fn decoded(self, temp: &Path, end_line: bool) -> io::Result<Data> {
+    /// The same text as UTF-8 with LF line ends.
+    pub fn decoded(self, temp: &Path, final_newline: FinalNewline) -> io::Result<Data> {
+        let end_line = final_newline == FinalNewline::Add;
         let mut buffer = vec![0; self.size()?.min(IN_MEMORY as u64) as usize];
         if decode::is_clean(self.open()?, &mut buffer, end_line)? {
             return Ok(self);
@@ -51,26 +68,25 @@ impl Data {
         Ok(spool.finish())
     }
 
-    /// The bytes if they are in memory, or else the file that holds them.
-    pub fn bytes_or_path(&self) -> Result<&[u8], &Path> {
+    pub fn location(&self) -> Location<'_> {
         match self {
-            Data::Bytes(bytes) => Ok(bytes),
-            Data::File(path) => Err(path),
-            Data::Temporary(path) => Err(path),
+            Data::Bytes(bytes) => Location::Memory(bytes),
+            Data::File(path) => Location::File(path),
+            Data::Temporary(path) => Location::File(path),
         }
     }
 
     pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(match self.bytes_or_path() {
-            Ok(bytes) => Box::new(bytes),
-            Err(path) => Box::new(File::open(path)?),
+        Ok(match self.location() {
+            Location::Memory(bytes) => Box::new(bytes),
+            Location::File(path) => Box::new(File::open(path)?),
         })
     }
 
     pub fn size(&self) -> io::Result<u64> {
-        match self.bytes_or_path() {
-            Ok(bytes) => Ok(bytes.len() as u64),
-            Err(path) => Ok(path.metadata()?.len()),
+        match self.location() {
+            Location::Memory(bytes) => Ok(bytes.len() as u64),
+            Location::File(path) => Ok(path.metadata()?.len()),
         }
     }
 
@@ -86,8 +102,8 @@ impl Data {
 
     /// A file with these bytes, which is written at `spare` if there is none yet.
     pub fn as_file(&self, spare: PathBuf) -> io::Result<PathBuf> {
-        match self.bytes_or_path() {
-            Ok(bytes) => {
+        match self.location() {
+            Location::Memory(bytes) => {
                 // Cutting to length afterwards is far cheaper on ext4 than emptying the file first.
                 let mut file =
                     File::options().write(true).create(true).truncate(false).open(&spare)?;
@@ -95,7 +111,7 @@ impl Data {
                 let length = file.stream_position()?;
                 file.set_len(length).map(|()| spare)
             }
-            Err(path) => Ok(path.into()),
+            Location::File(path) => Ok(path.into()),
         }
     }
 }

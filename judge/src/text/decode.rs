@@ -126,6 +126,25 @@ pub fn read_text(path: &Path) -> Result<String> {
     })
 }
 
+/// A file's bytes with `entry` after an empty line, in the file's own encoding and line ends.
+pub fn append_in_own_encoding(mut bytes: Vec<u8>, entry: &str) -> Vec<u8> {
+    let (encoding, mark) = Encoding::detect(&bytes);
+    let gap = if bytes.len() == mark {
+        ""
+    } else if bytes.ends_with(&encoding.encode("\n")) {
+        "\n"
+    } else {
+        "\n\n"
+    };
+    let line_end = if memchr::memmem::find(&bytes, &encoding.encode("\r\n")).is_some() {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    bytes.extend(encoding.encode(&format!("{gap}{entry}").replace('\n', line_end)));
+    bytes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

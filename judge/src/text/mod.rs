@@ -5,8 +5,8 @@ mod decode;
 mod scanner;
 mod show;
 
-pub use data::{Data, source_text};
-pub use decode::{Encoding, read_text};
+pub use data::{Data, FinalNewline, Location, source_text};
+pub use decode::{append_in_own_encoding, read_text};
 pub use scanner::{Scanner, is_blank, is_space};
 pub use show::{count, excerpt, grouped, last_lines, lossy, printable, quoted, shell_word};
 

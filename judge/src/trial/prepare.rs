@@ -10,7 +10,7 @@ use crate::check::{Ruling, failure};
 use crate::exec::{Observed, Worker};
 use crate::model::{At, Detail, Fault, Result, Size, Verdict};
 use crate::project::{Case, CaseOptions, Checker, Spacing};
-use crate::text::{Data, last_lines};
+use crate::text::{Data, FinalNewline, last_lines};
 
 /// A larger grid was written by a program, and is only validated.
 const MAX_TIDIED: Size = Size::from_mib(1);
@@ -87,7 +87,7 @@ impl Jury {
         let input = if is_raw && self.problem.puzzle().is_none() {
             input
         } else {
-            input.decoded(&worker.temp, true)?
+            input.decoded(&worker.temp, FinalNewline::Add)?
         };
         let Some(shape) = &self.problem.shape else { return Ok(input) };
         match shape.single_grid() {
@@ -131,7 +131,7 @@ impl Jury {
     /// Why a puzzle's statement rules this input out, though it can be judged.
     pub fn objection(&self, trial: &Trial) -> Option<&'static str> {
         let puzzle = self.problem.puzzle()?;
-        puzzle.objection(puzzle.board(trial.input.bytes_or_path().ok()?))
+        puzzle.objection(puzzle.board(&trial.input.head(64).ok()?))
     }
 
     fn read_answer(&self, worker: &Worker, trial: &Trial, path: &Path) -> Result<Data> {
@@ -140,7 +140,7 @@ impl Jury {
         if self.problem.package.is_some() || (self.problem.raw_input && !is_tokenwise) {
             return Ok(answer);
         }
-        let answer = answer.decoded(&worker.temp, false)?;
+        let answer = answer.decoded(&worker.temp, FinalNewline::Leave)?;
         if let Some(puzzle) = self.problem.puzzle()
             && let Some(mistake) =
                 puzzle.check(puzzle.board(&trial.input.head(64)?), &mut answer.open()?)?
