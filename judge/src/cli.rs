@@ -294,9 +294,10 @@ fn parse_shard(text: &str) -> Result<Shard, String> {
         .split_once('/')
         .and_then(|(part, of)| Some((part.parse::<u32>().ok()?, of.parse::<u32>().ok()?)));
     match numbers {
-        Some((part, of)) if (1..=of).contains(&part) => {
-            Ok(Shard { part: part.into(), of: of.into() })
-        }
+        Some((part, of)) if (1..=of).contains(&part) => Ok(Shard {
+            part: part.into(),
+            of: of.into(),
+        }),
         _ => Err("expected K/N with K from 1 to N, as in 2/4".into()),
     }
 }
@@ -306,7 +307,10 @@ impl Cli {
     pub fn from_arguments(mut arguments: Vec<OsString>) -> Cli {
         let definition = Cli::command();
         let flags = || {
-            definition.get_subcommands().chain([&definition]).flat_map(clap::Command::get_arguments)
+            definition
+                .get_subcommands()
+                .chain([&definition])
+                .flat_map(clap::Command::get_arguments)
         };
         let takes_value = |is_named: &dyn Fn(&Arg) -> bool| {
             flags().any(|flag| is_named(flag) && flag.get_action().takes_values())
@@ -327,7 +331,11 @@ impl Cli {
         }
         if let Some(word) = arguments.get(at) {
             let is_command = word == "help" || definition.find_subcommand(word).is_some();
-            let command = if is_command { arguments.remove(at) } else { "run".into() };
+            let command = if is_command {
+                arguments.remove(at)
+            } else {
+                "run".into()
+            };
             arguments.insert(1, command);
         }
         Cli::try_parse_from(arguments).unwrap_or_else(|message| exit_with(&message))

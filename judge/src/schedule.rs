@@ -54,11 +54,13 @@ impl Crew {
         let confines = setup.sandbox != Sandbox::Off;
         match confinement_gap().filter(|_| confines) {
             Some(gap) if setup.sandbox == Sandbox::Require => {
-                return Err(Fault::new(format!("--sandbox require cannot be met: {gap}")));
+                return Err(Fault::new(format!(
+                    "--sandbox require cannot be met: {gap}"
+                )));
             }
-            Some(gap) => {
-                report.warnings.push(Fault::new(format!("solutions are not confined: {gap}")))
-            }
+            Some(gap) => report
+                .warnings
+                .push(Fault::new(format!("solutions are not confined: {gap}"))),
             None => {}
         }
         if let Some(opening) = partial_confinement().filter(|_| setup.sandbox == Sandbox::Require) {
@@ -72,17 +74,25 @@ impl Crew {
             .permissions(private)
             .tempdir_in(&system_temp)
             .at(&system_temp)?;
-        let jobs =
-            setup.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+        let jobs = setup
+            .jobs
+            .unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
         let workers =
             (0..jobs).map(|index| Worker::new(index, temp.path().into(), cancel.clone(), confines));
         Ok(Crew {
-            pool: Pool { workers: workers.collect(), cancel: cancel.clone() },
+            pool: Pool {
+                workers: workers.collect(),
+                cancel: cancel.clone(),
+            },
             builder: Builder::new(temp.path())?,
             progress: Progress::new(setup.shows_progress),
             cancel: cancel.clone(),
             confines,
-            mode: if setup.debug { Mode::Debug } else { Mode::Plain },
+            mode: if setup.debug {
+                Mode::Debug
+            } else {
+                Mode::Plain
+            },
             temp,
         })
     }
@@ -95,7 +105,10 @@ impl Crew {
             solution_folder: problem.solution_folder.clone(),
             hidden: self.confines.then(|| problem.hidden.clone()),
             memory: problem.limits.memory,
-            time_limit: problem.package.as_ref().map_or(TIME_LIMIT, |rules| rules.compile_time),
+            time_limit: problem
+                .package
+                .as_ref()
+                .map_or(TIME_LIMIT, |rules| rules.compile_time),
         }
     }
 
@@ -141,9 +154,17 @@ impl Pool {
     ) {
         let needed = items.size_hint().1.unwrap_or(usize::MAX);
         let queue = Mutex::new(Some(items.enumerate()));
-        let collector =
-            Mutex::new(Collector { waiting: VecDeque::new(), next: 0, collect: Some(collect) });
-        let take = || lock(&queue).as_mut().filter(|_| !self.cancel.is_requested())?.next();
+        let collector = Mutex::new(Collector {
+            waiting: VecDeque::new(),
+            next: 0,
+            collect: Some(collect),
+        });
+        let take = || {
+            lock(&queue)
+                .as_mut()
+                .filter(|_| !self.cancel.is_requested())?
+                .next()
+        };
         let serve = |worker: &mut Worker| {
             while let Some((index, item)) = take() {
                 let result = work(worker, item);
@@ -167,7 +188,8 @@ impl Pool {
 impl<R, C: FnMut(R) -> ControlFlow<()>> Collector<R, C> {
     fn add(&mut self, index: usize, result: R) -> ControlFlow<()> {
         let place = index - self.next;
-        self.waiting.resize_with(self.waiting.len().max(place + 1), || None);
+        self.waiting
+            .resize_with(self.waiting.len().max(place + 1), || None);
         self.waiting[place] = Some(result);
         while let Some(collect) = &mut self.collect {
             let Some(result) = self.waiting.front_mut().and_then(Option::take) else {

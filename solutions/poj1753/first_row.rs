@@ -16,8 +16,11 @@ fn flip(cell: usize) -> u16 {
 fn chase(mut board: u16, first_row: u16) -> Option<u32> {
     let mut moves: u32 = 0;
     for cell in 0..16 {
-        let played =
-            if cell < 4 { first_row >> cell & 1 == 1 } else { board >> (cell - 4) & 1 == 1 };
+        let played = if cell < 4 {
+            first_row >> cell & 1 == 1
+        } else {
+            board >> (cell - 4) & 1 == 1
+        };
         if played {
             board ^= flip(cell);
             moves += 1;
@@ -27,7 +30,9 @@ fn chase(mut board: u16, first_row: u16) -> Option<u32> {
 }
 
 pub fn answer(board: u16) -> String {
-    let plays = (0..16).flat_map(|row| [chase(board, row), chase(!board, row)]).flatten();
+    let plays = (0..16)
+        .flat_map(|row| [chase(board, row), chase(!board, row)])
+        .flatten();
     match plays.min() {
         Some(moves) => format!("{moves}\n"),
         None => "Impossible\n".to_string(),

@@ -60,8 +60,10 @@ struct Bench(TempDir);
 type Measurement = fn(&Bench);
 
 fn main() {
-    let wanted: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     let all: [(&str, Measurement); 6] = [
         ("tiny", Bench::tiny_cases),
         ("prove", Bench::prove),
@@ -70,8 +72,9 @@ fn main() {
         ("many", Bench::many_cases),
         ("dev", Bench::dev_profile),
     ];
-    for (_, measure) in
-        all.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    for (_, measure) in all
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         measure(&Bench(TempDir::new().expect("there is a temporary folder")));
     }
@@ -102,7 +105,11 @@ impl Bench {
     fn line(&self, line: &str) -> Command {
         let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
         self.command(
-            if program.contains('/') { self.path(program) } else { program.into() },
+            if program.contains('/') {
+                self.path(program)
+            } else {
+                program.into()
+            },
             arguments,
         )
     }
@@ -124,7 +131,10 @@ impl Bench {
 
     fn additions(&self, count: usize) -> Vec<PathBuf> {
         let case = |number: usize| {
-            self.write(&format!("{count}/{number}.out"), format!("{}\n", number + 1));
+            self.write(
+                &format!("{count}/{number}.out"),
+                format!("{}\n", number + 1),
+            );
             self.write(&format!("{count}/{number}.in"), format!("{number} 1\n"))
         };
         (0..count).map(case).collect()
@@ -164,8 +174,14 @@ impl Bench {
             for jobs in [1, 2] {
                 let (binary, inputs) = (&binary, &inputs);
                 let mut contenders: Vec<Contender<'_>> = vec![
-                    ("bare loop", Box::new(move || bare_loop(binary, inputs, jobs))),
-                    command("judge", self.judge(&format!("add.c --cases {count} -j {jobs}"))),
+                    (
+                        "bare loop",
+                        Box::new(move || bare_loop(binary, inputs, jobs)),
+                    ),
+                    command(
+                        "judge",
+                        self.judge(&format!("add.c --cases {count} -j {jobs}")),
+                    ),
                 ];
                 contenders.extend(self.peers(
                     "add",
@@ -173,7 +189,11 @@ impl Bench {
                     jobs,
                     count == 1000 && jobs == 2,
                 ));
-                race(&format!("{count} tiny cases, -j {jobs}"), rounds, contenders);
+                race(
+                    &format!("{count} tiny cases, -j {jobs}"),
+                    rounds,
+                    contenders,
+                );
             }
         }
     }
@@ -191,7 +211,10 @@ impl Bench {
         run(&mut judge("solutions/poj2965/parity.rs"));
         let cases: Vec<(String, String)> = (1..=u16::MAX).map(refrigerator_case).collect();
         let contenders: Vec<Contender<'_>> = vec![
-            ("bare loop", Box::new(|| bare_loop_in_memory(&self.path("parity"), &cases, 2))),
+            (
+                "bare loop",
+                Box::new(|| bare_loop_in_memory(&self.path("parity"), &cases, 2)),
+            ),
             command("judge", judge("prove poj2965 parity.rs -j 2")),
         ];
         race("all 65,535 refrigerator boards, -j 2", 3, contenders);
@@ -199,9 +222,14 @@ impl Bench {
 
     fn large_output(&self) {
         let binary = self.compile("numbers", include_str!("programs/numbers.c"));
-        let answer = Command::new(binary).output().expect("the binary runs").stdout;
-        let on_one_line: Vec<u8> =
-            answer.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }).collect();
+        let answer = Command::new(binary)
+            .output()
+            .expect("the binary runs")
+            .stdout;
+        let on_one_line: Vec<u8> = answer
+            .iter()
+            .map(|&byte| if byte == b'\n' { b' ' } else { byte })
+            .collect();
         for (folder, answer) in [("same", answer), ("spaced", on_one_line)] {
             self.write(&format!("{folder}/1.in"), "\n");
             self.write(&format!("{folder}/1.out"), answer);
@@ -211,7 +239,10 @@ impl Bench {
         let mut contenders = vec![
             command("a pipe into cmp", pipe),
             command("judge", self.judge("numbers.c --cases same")),
-            command("judge, all spacing differs", self.judge("numbers.c --cases spaced")),
+            command(
+                "judge, all spacing differs",
+                self.judge("numbers.c --cases spaced"),
+            ),
         ];
         contenders.extend(self.peers("numbers", "same", 1, true));
         race("one output of 50 MB", 7, contenders);
@@ -231,7 +262,10 @@ impl Bench {
                 race(
                     &format!("one case, .{extension}"),
                     31,
-                    vec![command("the solution alone", self.line(start)), command("judge", judge)],
+                    vec![
+                        command("the solution alone", self.line(start)),
+                        command("judge", judge),
+                    ],
                 );
             }
         }
@@ -245,7 +279,11 @@ impl Bench {
                 self.additions(count);
                 command(name, judge(count))
             });
-        race("growth with the number of cases, -j 2", 3, contenders.into());
+        race(
+            "growth with the number of cases, -j 2",
+            3,
+            contenders.into(),
+        );
         print_peak_memory(judge(100_000));
     }
 
@@ -271,7 +309,13 @@ fn refrigerator_case(board: u16) -> (String, String) {
     let is_closed = |cell: &usize| board >> cell & 1 == 1;
     let row = |row: usize| {
         (0..4)
-            .map(move |column| if is_closed(&(4 * row + column)) { '+' } else { '-' })
+            .map(move |column| {
+                if is_closed(&(4 * row + column)) {
+                    '+'
+                } else {
+                    '-'
+                }
+            })
             .chain(['\n'])
     };
     let closed_in_line = |cell: usize| {
@@ -284,5 +328,8 @@ fn refrigerator_case(board: u16) -> (String, String) {
         .filter(|&cell| closed_in_line(cell) % 2 == 1)
         .map(|cell| format!("{} {}\n", cell / 4 + 1, cell % 4 + 1))
         .collect();
-    ((0..4).flat_map(row).collect(), format!("{}\n{}", moves.len(), moves.concat()))
+    (
+        (0..4).flat_map(row).collect(),
+        format!("{}\n{}", moves.len(), moves.concat()),
+    )
 }

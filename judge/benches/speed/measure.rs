@@ -11,7 +11,10 @@ use std::time::{Duration, Instant};
 pub type Contender<'a> = (&'a str, Box<dyn FnMut() + 'a>);
 
 pub fn run(command: &mut Command) {
-    let output = command.stdin(Stdio::null()).output().expect("the command starts");
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .expect("the command starts");
     let said = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{command:?} failed:\n{said}");
 }
@@ -43,25 +46,48 @@ pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender<'_>>) {
     }
     println!("{title} ({rounds} rounds)");
     for ((name, _), own) in contenders.iter().zip(&times) {
-        let ratio = median(own.iter().zip(&times[0]).map(|(own, base)| own / base).collect());
-        println!("  {name:28} {:10.1} ms {ratio:7.2}x", median(own.clone()) * 1000.0);
+        let ratio = median(
+            own.iter()
+                .zip(&times[0])
+                .map(|(own, base)| own / base)
+                .collect(),
+        );
+        println!(
+            "  {name:28} {:10.1} ms {ratio:7.2}x",
+            median(own.clone()) * 1000.0
+        );
     }
 }
 
 /// Prints the peak memory of the command's own process, as last seen in `/proc`.
 pub fn print_peak_memory(mut command: Command) {
-    let mut child = command.stdout(Stdio::null()).spawn().expect("the command starts");
+    let mut child = command
+        .stdout(Stdio::null())
+        .spawn()
+        .expect("the command starts");
     let mut peak_kib: Option<f64> = None;
-    while child.try_wait().expect("the command can be waited for").is_none() {
+    while child
+        .try_wait()
+        .expect("the command can be waited for")
+        .is_none()
+    {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
         let figure = status.lines().find_map(|line| {
-            line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok()
+            line.strip_prefix("VmHWM:")?
+                .trim_end_matches("kB")
+                .trim()
+                .parse()
+                .ok()
         });
         peak_kib = figure.or(peak_kib);
         thread::sleep(Duration::from_millis(1));
     }
     if let Some(kib) = peak_kib {
-        println!("  {:28} {:10.1} MiB", "the judge's peak memory", kib / 1024.0);
+        println!(
+            "  {:28} {:10.1} MiB",
+            "the judge's peak memory",
+            kib / 1024.0
+        );
     }
 }
 
@@ -88,7 +114,10 @@ fn bare(binary: &Path) -> Command {
 pub fn bare_loop(binary: &Path, inputs: &[PathBuf], jobs: usize) {
     in_parallel(jobs, inputs.len(), |index| {
         let input = fs::File::open(&inputs[index]).expect("the input opens");
-        let output = bare(binary).stdin(input).spawn().and_then(|child| child.wait_with_output());
+        let output = bare(binary)
+            .stdin(input)
+            .spawn()
+            .and_then(|child| child.wait_with_output());
         let answer = fs::read(inputs[index].with_extension("out")).expect("the answer opens");
         assert_eq!(output.expect("the binary runs").stdout, answer);
     });
@@ -99,9 +128,14 @@ pub fn bare_loop_in_memory(binary: &Path, cases: &[(String, String)], jobs: usiz
     in_parallel(jobs, cases.len(), |index| {
         let (input, answer) = &cases[index];
         let (reader, mut writer) = std::io::pipe().expect("a pipe opens");
-        writer.write_all(input.as_bytes()).expect("the input fits the pipe");
+        writer
+            .write_all(input.as_bytes())
+            .expect("the input fits the pipe");
         drop(writer);
-        let output = bare(binary).stdin(reader).spawn().and_then(|child| child.wait_with_output());
+        let output = bare(binary)
+            .stdin(reader)
+            .spawn()
+            .and_then(|child| child.wait_with_output());
         assert_eq!(output.expect("the binary runs").stdout, answer.as_bytes());
     });
 }

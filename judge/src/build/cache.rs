@@ -53,7 +53,10 @@ fn size_of(folder: &Path) -> u64 {
         .into_iter()
         .flatten()
         .filter(|file| file.file_type().is_file() && file.file_name() != MANIFEST);
-    files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
+    files
+        .filter_map(|file| file.metadata().ok())
+        .map(|file| file.len())
+        .sum()
 }
 
 impl Manifest {
@@ -67,7 +70,13 @@ impl Manifest {
         // The commands of one build use many of the same files.
         let mut seen: HashSet<Input> = HashSet::new();
         inputs.retain(|input| seen.insert(input.clone()));
-        Manifest { key: digest(key), product, errors, inputs, size: folder.size() }
+        Manifest {
+            key: digest(key),
+            product,
+            errors,
+            inputs,
+            size: folder.size(),
+        }
     }
 }
 
@@ -95,14 +104,26 @@ impl Folder {
 
 impl Cache {
     pub fn open(temp: &Path) -> Result<Cache> {
-        let variable =
-            |name: &str| var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+        let variable = |name: &str| {
+            var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
+        let in_home = if cfg!(target_os = "macos") {
+            "Library/Caches"
+        } else {
+            ".cache"
+        };
         let users = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(in_home)));
         let prepare = |folder: PathBuf| -> io::Result<Cache> {
-            DirBuilder::new().recursive(true).mode(0o700).create(folder.join("builds"))?;
+            DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(folder.join("builds"))?;
             rustix::fs::access(folder.join("builds"), rustix::fs::Access::WRITE_OK)?;
-            Ok(Cache { folder: folder.canonicalize()? })
+            Ok(Cache {
+                folder: folder.canonicalize()?,
+            })
         };
         let chosen = variable("JUDGE_CACHE").or(users.map(|folder| folder.join("judge")));
         chosen
@@ -123,7 +144,10 @@ impl Cache {
         let mut inspector = Inspector::new(hidden);
         let is_current = manifest.key == digest(key)
             && manifest.size == folder.size()
-            && manifest.inputs.iter().all(|input| inspector.is_unchanged(input));
+            && manifest
+                .inputs
+                .iter()
+                .all(|input| inspector.is_unchanged(input));
         is_current.then_some((folder, manifest))
     }
 
@@ -136,13 +160,18 @@ impl Cache {
         let path = self.builds().join(name);
         let attempt = || fs::create_dir_all(&path).and_then(|()| Folder::lock(path.clone()));
         // Another judge may trim the new folder in the moment before it is locked.
-        attempt().or_else(|_| attempt()).or_else(|_| attempt()).at(&self.folder)
+        attempt()
+            .or_else(|_| attempt())
+            .or_else(|_| attempt())
+            .at(&self.folder)
     }
 
     /// Makes a finished build the current one.
     pub fn publish(&self, key: &BuildKey, folder: &Folder, manifest: &Manifest) -> Result<()> {
         // A path that is not UTF-8 cannot be written down, so such a build is not reused.
-        let Ok(text) = serde_json::to_vec(manifest) else { return Ok(()) };
+        let Ok(text) = serde_json::to_vec(manifest) else {
+            return Ok(());
+        };
         let link = folder.path.join("link");
         fs::write(folder.path.join(MANIFEST), text)
             .and_then(|()| symlink(folder.path.file_name().unwrap_or_default(), &link))
@@ -153,11 +182,17 @@ impl Cache {
     /// Removes builds that were replaced or never finished, and then the least recently used.
     pub fn trim(&self) {
         let entries = self.builds().read_dir().into_iter().flatten().flatten();
-        let (links, folders): (Vec<PathBuf>, Vec<PathBuf>) =
-            entries.map(|entry| entry.path()).partition(|path| path.is_symlink());
+        let (links, folders): (Vec<PathBuf>, Vec<PathBuf>) = entries
+            .map(|entry| entry.path())
+            .partition(|path| path.is_symlink());
         let mut folders: Vec<(Option<SystemTime>, PathBuf)> = folders
             .into_iter()
-            .map(|path| (path.metadata().and_then(|folder| folder.modified()).ok(), path))
+            .map(|path| {
+                (
+                    path.metadata().and_then(|folder| folder.modified()).ok(),
+                    path,
+                )
+            })
             .collect();
         folders.sort();
         let (mut size, mut count) = (0, 0);
@@ -179,6 +214,9 @@ impl Cache {
                 let _ = fs::remove_dir_all(&path);
             }
         }
-        links.iter().filter(|link| !link.exists()).for_each(|link| drop(fs::remove_file(link)));
+        links
+            .iter()
+            .filter(|link| !link.exists())
+            .for_each(|link| drop(fs::remove_file(link)));
     }
 }

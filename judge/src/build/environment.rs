@@ -22,10 +22,20 @@ const PREFIXES_FOR_TOOLS: [&str; 4] = ["NIX_", "CCACHE_", "CARGO_BUILD_", "CARGO
 const NEVER_PASSED: [&str; 5] = ["_", "PWD", "OLDPWD", "SHLVL", "TMPDIR"];
 
 /// Lists of folders, which the problem's libraries lead.
-const MODULE_PATHS: [&str; 6] =
-    ["CPATH", "CLASSPATH", "PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB"];
-const OTHER_PATHS: [&str; 4] =
-    ["C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"];
+const MODULE_PATHS: [&str; 6] = [
+    "CPATH",
+    "CLASSPATH",
+    "PYTHONPATH",
+    "NODE_PATH",
+    "RUBYLIB",
+    "PERL5LIB",
+];
+const OTHER_PATHS: [&str; 4] = [
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+];
 
 /// Where a running interpreter looks for modules.
 pub const INTERPRETER_PATHS: [&str; 4] = ["PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB"];
@@ -39,17 +49,26 @@ pub fn for_builds(settings: &BuildSettings) -> Variables {
         let is_path = MODULE_PATHS.contains(&name) || OTHER_PATHS.contains(&name);
         !NEVER_PASSED.contains(&name) && !is_path && (is_for_tools || settings.hidden.is_none())
     };
-    let mut variables: Variables =
-        env::vars_os().filter(|(name, _)| is_passed(&name.to_string_lossy())).collect();
+    let mut variables: Variables = env::vars_os()
+        .filter(|(name, _)| is_passed(&name.to_string_lossy()))
+        .collect();
     for name in MODULE_PATHS.into_iter().chain(OTHER_PATHS) {
-        set_path(&mut variables, name, &search_path(name, &settings.libraries));
+        set_path(
+            &mut variables,
+            name,
+            &search_path(name, &settings.libraries),
+        );
     }
     variables
 }
 
 /// The folders in a variable, as absolute paths, since programs start elsewhere than the user.
 pub fn search_path(name: &str, libraries: &[PathBuf]) -> Vec<PathBuf> {
-    let mut folders = if MODULE_PATHS.contains(&name) { libraries.to_vec() } else { Vec::new() };
+    let mut folders = if MODULE_PATHS.contains(&name) {
+        libraries.to_vec()
+    } else {
+        Vec::new()
+    };
     let value = env::var_os(name).unwrap_or_default();
     folders.extend(env::split_paths(&value).filter_map(|folder| std::path::absolute(folder).ok()));
     folders
@@ -62,5 +81,9 @@ pub fn set_path(variables: &mut Variables, name: &str, folders: &[PathBuf]) {
 }
 
 pub fn joined(folders: &[PathBuf]) -> OsString {
-    folders.iter().map(|folder| folder.as_os_str()).collect::<Vec<_>>().join(":".as_ref())
+    folders
+        .iter()
+        .map(|folder| folder.as_os_str())
+        .collect::<Vec<_>>()
+        .join(":".as_ref())
 }

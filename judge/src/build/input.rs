@@ -63,19 +63,37 @@ pub struct Inspector<'a> {
 
 impl<'a> Inspector<'a> {
     pub fn new(hidden: Option<&'a Hidden>) -> Inspector<'a> {
-        Inspector { hidden, real_folders: HashMap::new() }
+        Inspector {
+            hidden,
+            real_folders: HashMap::new(),
+        }
     }
 
     pub fn input(&mut self, path: &Path, used: Use) -> Input {
-        Input { path: path.into(), used, state: self.state(path, used, None) }
+        Input {
+            path: path.into(),
+            used,
+            state: self.state(path, used, None),
+        }
     }
 
     /// A fresh checkout has new stamps on the same contents, and is unchanged.
     pub fn is_unchanged(&mut self, input: &Input) -> bool {
-        match (&input.state, self.state(&input.path, input.used, Some(&input.state))) {
+        match (
+            &input.state,
+            self.state(&input.path, input.used, Some(&input.state)),
+        ) {
             (
-                State::File { place, contents: Some(contents), .. },
-                State::File { place: place_now, contents: contents_now, .. },
+                State::File {
+                    place,
+                    contents: Some(contents),
+                    ..
+                },
+                State::File {
+                    place: place_now,
+                    contents: contents_now,
+                    ..
+                },
             ) => *place == place_now && Some(*contents) == contents_now,
             (before, now) => *before == now,
         }
@@ -83,11 +101,16 @@ impl<'a> Inspector<'a> {
 
     /// `earlier` spares the reading of a file whose stamp has not changed.
     fn state(&mut self, path: &Path, used: Use, earlier: Option<&State>) -> State {
-        let Some((real, metadata)) = self.resolve(path) else { return State::Absent };
+        let Some((real, metadata)) = self.resolve(path) else {
+            return State::Absent;
+        };
         let place = hash(&(real.as_os_str(), metadata.permissions().mode() & 0o170500)) as u64;
         if metadata.is_dir() && used == Use::Listing {
             return match names_in(&real) {
-                Ok(names) => State::Listed { place, names: hash(&names) },
+                Ok(names) => State::Listed {
+                    place,
+                    names: hash(&names),
+                },
                 Err(_) => State::Unreadable,
             };
         }
@@ -99,8 +122,16 @@ impl<'a> Inspector<'a> {
         }
         let stamp = Stamp::new(&metadata);
         let contents = match earlier {
-            Some(State::File { stamp: Some(known), contents, .. }) if *known == stamp => {
-                return State::File { place, stamp: Some(stamp), contents: *contents };
+            Some(State::File {
+                stamp: Some(known),
+                contents,
+                ..
+            }) if *known == stamp => {
+                return State::File {
+                    place,
+                    stamp: Some(stamp),
+                    contents: *contents,
+                };
             }
             _ if metadata.len() > MAX_HASHED.0 && stamp.is_settled() => {
                 fs::File::open(&real).map(|_| None)
@@ -108,9 +139,11 @@ impl<'a> Inspector<'a> {
             _ => hash_file(&real).map(Some),
         };
         match contents {
-            Ok(contents) => {
-                State::File { place, stamp: stamp.is_settled().then_some(stamp), contents }
-            }
+            Ok(contents) => State::File {
+                place,
+                stamp: stamp.is_settled().then_some(stamp),
+                contents,
+            },
             Err(_) => State::Unreadable,
         }
     }

@@ -64,7 +64,9 @@ impl Job<'_> {
         }
         if !self.language.run_uses("{class}") && !self.product.main.is_file() {
             let entry = self.product.main.file_name().unwrap_or_default().display();
-            return Err(Unbuilt::Rejected(format!("the entry point {entry} is missing")));
+            return Err(Unbuilt::Rejected(format!(
+                "the entry point {entry} is missing"
+            )));
         }
         self.language.toolchain().build(self)?;
         if self.language.run_uses("{binary}") && !self.binary().exists() {
@@ -99,8 +101,16 @@ impl Job<'_> {
     /// Reads a file on the build's behalf, and so with no more rights than its compiler.
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Unbuilt> {
         self.depend_on(path, Use::Contents);
-        if self.settings.hidden.as_ref().is_some_and(|hidden| hidden.covers_target_of(path)) {
-            let cause = format!("{} is one of the cases, which no build may read", path.display());
+        if self
+            .settings
+            .hidden
+            .as_ref()
+            .is_some_and(|hidden| hidden.covers_target_of(path))
+        {
+            let cause = format!(
+                "{} is one of the cases, which no build may read",
+                path.display()
+            );
             return Err(Unbuilt::Rejected(cause));
         }
         Ok(fs::read(path).at(path)?)
@@ -108,7 +118,11 @@ impl Job<'_> {
 
     /// A command that starts in the root.
     pub fn step(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Step {
-        Step::new(words.into_iter().map(Into::into).collect(), self.settings, self.variables)
+        Step::new(
+            words.into_iter().map(Into::into).collect(),
+            self.settings,
+            self.variables,
+        )
     }
 
     /// The language's `compile` command for `sources`.
@@ -134,7 +148,11 @@ impl Job<'_> {
             return Ok(());
         }
         let sources = self.sources.clone();
-        let at_once = if self.language.is_interpreted() { 1 } else { sources.len().max(1) };
+        let at_once = if self.language.is_interpreted() {
+            1
+        } else {
+            sources.len().max(1)
+        };
         for files in sources.chunks(at_once) {
             self.run(&self.compile_step(files))?;
         }
@@ -164,13 +182,20 @@ impl Job<'_> {
         let Some((_, needs)) = rules.lines().next().and_then(|rule| rule.split_once(": ")) else {
             return;
         };
-        let needs = needs.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+        let needs = needs
+            .replace("\\ ", "\0")
+            .replace("\\#", "#")
+            .replace("$$", "$");
         for word in needs.split_whitespace() {
-            self.product.modules.push(self.settings.root.join(word.replace('\0', " ")));
+            self.product
+                .modules
+                .push(self.settings.root.join(word.replace('\0', " ")));
         }
     }
 }
 
 pub fn is_from_linker(errors: &str) -> bool {
-    ["ld:", "linking with", "linker", "-static"].iter().any(|sign| errors.contains(sign))
+    ["ld:", "linking with", "linker", "-static"]
+        .iter()
+        .any(|sign| errors.contains(sign))
 }

@@ -29,7 +29,12 @@ pub struct BuildKey {
 impl BuildKey {
     /// Fails if a tool is not installed.
     pub fn new(request: BuildRequest<'_>) -> Result<BuildKey, Unbuilt> {
-        let BuildRequest { source, settings, mode, .. } = request;
+        let BuildRequest {
+            source,
+            settings,
+            mode,
+            ..
+        } = request;
         let language = source.effective_language();
         let placeholders = Placeholders {
             tool: None,
@@ -56,12 +61,21 @@ impl BuildKey {
 
     /// The name under which the cache keeps the latest build of this source.
     pub fn slot(&self) -> String {
-        digest(&(self.judge_version, &self.source.path, self.mode, self.is_confined))
+        digest(&(
+            self.judge_version,
+            &self.source.path,
+            self.mode,
+            self.is_confined,
+        ))
     }
 }
 
 /// `None` if there is no command, or it starts with a placeholder.
 fn tool_of(command: &[String], root: &Path) -> Result<Option<PathBuf>, Unbuilt> {
-    let Some(name) = command.first().filter(|word| !word.contains('{')) else { return Ok(None) };
-    tools::find(name, root).map(Some).ok_or_else(|| Unbuilt::Missing(name.clone()))
+    let Some(name) = command.first().filter(|word| !word.contains('{')) else {
+        return Ok(None);
+    };
+    tools::find(name, root)
+        .map(Some)
+        .ok_or_else(|| Unbuilt::Missing(name.clone()))
 }

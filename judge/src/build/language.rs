@@ -51,11 +51,17 @@ impl Language {
 
     /// Only Linux links statically.
     pub(super) fn with_static_flags(self, flags: &str) -> Language {
-        Language { static_flags: words(if cfg!(target_os = "linux") { flags } else { "" }), ..self }
+        Language {
+            static_flags: words(if cfg!(target_os = "linux") { flags } else { "" }),
+            ..self
+        }
     }
 
     pub(super) fn with_debug_flags(self, flags: &str) -> Language {
-        Language { debug_flags: words(flags), ..self }
+        Language {
+            debug_flags: words(flags),
+            ..self
+        }
     }
 
     pub(super) fn compile_words(&self, mode: Mode) -> Vec<String> {
@@ -70,20 +76,35 @@ impl Language {
     /// Whether `run` needs an output that `compile` is not told where to write.
     pub(super) fn compiles_into_working_folder(&self) -> bool {
         let names_build = |word: &String| {
-            ["{binary}", "{folder}", "{class}"].iter().any(|name| word.contains(name))
+            ["{binary}", "{folder}", "{class}"]
+                .iter()
+                .any(|name| word.contains(name))
         };
         self.run.iter().any(names_build) && !self.compile.iter().any(names_build)
     }
 
     /// `python` for a language that is run by `python3.12`.
     pub(super) fn runner_family(&self) -> String {
-        self.run.first().map(|runner| tools::family(runner.as_ref())).unwrap_or_default()
+        self.run
+            .first()
+            .map(|runner| tools::family(runner.as_ref()))
+            .unwrap_or_default()
     }
 
     pub(super) fn toolchain(&self) -> &'static dyn Toolchain {
-        let runner = if self.run_uses("{class}") { "java".into() } else { self.runner_family() };
-        let by_runner = BUILT_IN.iter().find(|toolchain| toolchain.knows_runner(&runner));
-        let by_name = || BUILT_IN.iter().find(|toolchain| toolchain.language().name == self.name);
+        let runner = if self.run_uses("{class}") {
+            "java".into()
+        } else {
+            self.runner_family()
+        };
+        let by_runner = BUILT_IN
+            .iter()
+            .find(|toolchain| toolchain.knows_runner(&runner));
+        let by_name = || {
+            BUILT_IN
+                .iter()
+                .find(|toolchain| toolchain.language().name == self.name)
+        };
         by_runner.or_else(by_name).copied().unwrap_or(&Plain)
     }
 
@@ -138,7 +159,12 @@ pub struct Languages(Vec<Arc<Language>>);
 
 impl Default for Languages {
     fn default() -> Languages {
-        Languages(BUILT_IN.iter().map(|toolchain| Arc::new(toolchain.language())).collect())
+        Languages(
+            BUILT_IN
+                .iter()
+                .map(|toolchain| Arc::new(toolchain.language()))
+                .collect(),
+        )
     }
 }
 
@@ -172,7 +198,11 @@ impl Languages {
                     "this file is neither in a known language nor executable; `[languages.NAME]` in judge.toml adds a language",
                 ))
             }
-            Ok(_) => Ok(Source { path: path.into(), language, bundle: None }),
+            Ok(_) => Ok(Source {
+                path: path.into(),
+                language,
+                bundle: None,
+            }),
         }
     }
 }

@@ -123,7 +123,12 @@ impl Builder {
 
     /// All builds so far.
     pub fn builds(&self) -> Vec<Arc<Build>> {
-        self.builds.lock().unwrap_or_else(PoisonError::into_inner).values().cloned().collect()
+        self.builds
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .values()
+            .cloned()
+            .collect()
     }
 
     pub fn builds_of(&self, problem: &str) -> Vec<Arc<Build>> {
@@ -142,7 +147,11 @@ impl Builder {
         old: OldErrors,
     ) -> Arc<Build> {
         let builds = || self.builds.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = (request.problem.to_string(), request.source.path.clone(), request.mode);
+        let name = (
+            request.problem.to_string(),
+            request.source.path.clone(),
+            request.mode,
+        );
         let known = builds().get(&name).cloned();
         if let Some(build) = known.filter(|build| old == OldErrors::Accept || !build.is_old_error) {
             return build;
@@ -196,7 +205,11 @@ impl Builder {
             compiler: key.compiler.clone(),
             folder: &folder.path,
             sources: vec![main.clone()],
-            product: Product { main, runner: key.runner.clone(), ..Product::default() },
+            product: Product {
+                main,
+                runner: key.runner.clone(),
+                ..Product::default()
+            },
             record: Record::default(),
             cache: &self.cache,
             worker,
@@ -204,14 +217,16 @@ impl Builder {
         let errors = match job.build() {
             _ if !folder.is_intact() => {
                 return Err(
-                    Fault::at(&self.cache.folder, "the cache was deleted during a build").into()
+                    Fault::at(&self.cache.folder, "the cache was deleted during a build").into(),
                 );
             }
             Ok(()) => None,
             Err(Unbuilt::Rejected(errors)) => Some(errors),
             Err(other) => return Err(other),
         };
-        let Job { product, record, .. } = job;
+        let Job {
+            product, record, ..
+        } = job;
         let manifest = Manifest::new(key, product, errors, record.inputs, &folder);
         if !record.has_doubts {
             self.cache.publish(key, &folder, &manifest)?;
@@ -223,7 +238,10 @@ impl Builder {
 impl Drop for Builder {
     fn drop(&mut self) {
         // Their locks would keep the folders that are no longer wanted.
-        self.builds.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
+        self.builds
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clear();
         if *self.has_built.get_mut() {
             self.cache.trim();
         }

@@ -88,7 +88,9 @@ impl Build {
         closed: Vec<PathBuf>,
     ) -> Build {
         let program = match &manifest.errors {
-            None => Ok(Arc::new(Program::new(request, &key, folder, &manifest, closed))),
+            None => Ok(Arc::new(Program::new(
+                request, &key, folder, &manifest, closed,
+            ))),
             Some(errors) => Err(Unbuilt::Rejected(
                 shortened(errors, &request.settings.root) + &refusal(&manifest, request),
             )),
@@ -113,16 +115,25 @@ impl Build {
     pub fn modules(&self) -> Vec<PathBuf> {
         let mut paths = self.product.modules.clone();
         if !self.is_interpreted() {
-            let read = self.inputs.iter().filter(|input| input.used == Use::Contents);
+            let read = self
+                .inputs
+                .iter()
+                .filter(|input| input.used == Use::Contents);
             paths.extend(read.map(|input| input.path.clone()));
         }
         self.retain_users(&mut paths);
-        paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+        paths
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect()
     }
 
     /// Whether it imports a module called `name` that was not found.
     pub fn misses_module(&self, name: &str) -> bool {
-        self.product.unresolved.iter().any(|missing| missing == name)
+        self.product
+            .unresolved
+            .iter()
+            .any(|missing| missing == name)
     }
 
     /// The user's files that the program is made of.
@@ -131,7 +142,10 @@ impl Build {
         if self.is_interpreted() {
             files.extend(self.files_within_reach());
         } else {
-            let read = self.inputs.iter().filter(|input| matches!(input.state, State::File { .. }));
+            let read = self
+                .inputs
+                .iter()
+                .filter(|input| matches!(input.state, State::File { .. }));
             files.extend(read.map(|input| input.path.clone()));
         }
         self.retain_users(&mut files);
@@ -142,7 +156,10 @@ impl Build {
 
     /// Those files, and the paths at which a new one would change it.
     pub fn paths_to_watch(&self) -> Vec<PathBuf> {
-        let absent = self.inputs.iter().filter(|input| input.state == State::Absent);
+        let absent = self
+            .inputs
+            .iter()
+            .filter(|input| input.state == State::Absent);
         let mut paths: Vec<PathBuf> = absent.map(|input| input.path.clone()).collect();
         self.retain_users(&mut paths);
         [paths, self.files()].concat()
@@ -166,13 +183,25 @@ impl Build {
         files.sort();
         files.dedup();
         let flags = ["RUSTFLAGS", "GOFLAGS"].map(std::env::var_os);
-        let constants =
-            self.source.bundle.as_ref().map(|bundle| (&bundle.constants, &bundle.entry));
-        digest(&(&self.source.language, constants, flags, files, self.program.is_ok()))
+        let constants = self
+            .source
+            .bundle
+            .as_ref()
+            .map(|bundle| (&bundle.constants, &bundle.entry));
+        digest(&(
+            &self.source.language,
+            constants,
+            flags,
+            files,
+            self.program.is_ok(),
+        ))
     }
 
     fn is_interpreted(&self) -> bool {
-        self.source.language.as_ref().is_none_or(|language| language.is_interpreted())
+        self.source
+            .language
+            .as_ref()
+            .is_none_or(|language| language.is_interpreted())
     }
 
     /// A script can also load code by a name that it works out as it runs.
@@ -181,8 +210,12 @@ impl Build {
             return Vec::new();
         }
         let extension = self.source.path.extension();
-        let mut files: Vec<PathBuf> =
-            self.settings.libraries.iter().flat_map(|top| files_under(top)).collect();
+        let mut files: Vec<PathBuf> = self
+            .settings
+            .libraries
+            .iter()
+            .flat_map(|top| files_under(top))
+            .collect();
         files.retain(|file| file.extension() == extension);
         files
     }
@@ -192,7 +225,11 @@ impl Build {
         let mut system = tools::system_folders(self.compiler.as_deref());
         system.retain(|folder| {
             !self.source.path.starts_with(folder)
-                && !self.settings.libraries.iter().any(|library| library.starts_with(folder))
+                && !self
+                    .settings
+                    .libraries
+                    .iter()
+                    .any(|library| library.starts_with(folder))
         });
         if self.source.bundle.is_some() {
             system.extend(self.product.main.parent().map(PathBuf::from));
@@ -206,18 +243,27 @@ fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name == "__pycache__" || name == "target")
     });
-    entries.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file())
+    entries
+        .flatten()
+        .map(|entry| entry.into_path())
+        .filter(|path| path.is_file())
 }
 
 /// The first lines of a compiler's errors, with paths as the user would write them.
 fn shortened(errors: &str, root: &Path) -> String {
     let errors = errors.replace(&format!("{}/", root.display()), "");
-    excerpt(errors.trim_end().as_bytes(), errors.trim_end().len() as u64, 24)
+    excerpt(
+        errors.trim_end().as_bytes(),
+        errors.trim_end().len() as u64,
+        24,
+    )
 }
 
 /// A line that says so if the compiler was kept from a file.
 fn refusal(manifest: &Manifest, request: BuildRequest<'_>) -> String {
-    let Some(hidden) = &request.settings.hidden else { return String::new() };
+    let Some(hidden) = &request.settings.hidden else {
+        return String::new();
+    };
     let is_refused = |input: &&Input| {
         input.used == Use::Contents
             && input.state == State::Unreadable
@@ -226,7 +272,10 @@ fn refusal(manifest: &Manifest, request: BuildRequest<'_>) -> String {
     match manifest.inputs.iter().find(is_refused) {
         Some(input) => {
             let real = input.path.canonicalize().unwrap_or_default();
-            let name = real.strip_prefix(&request.settings.root).unwrap_or(&real).display();
+            let name = real
+                .strip_prefix(&request.settings.root)
+                .unwrap_or(&real)
+                .display();
             format!(
                 "the sandbox kept the compiler from {name}, which lies among the cases; move it, or use --sandbox off\n"
             )

@@ -63,12 +63,18 @@ impl Program {
             closed,
             scripts: Vec::new(),
         };
-        let read = manifest.inputs.iter().filter(|input| input.used == Use::Contents);
-        program
-            .linked
-            .extend(read.map(|input| input.path.clone()).filter(|path| is_shared_library(path)));
+        let read = manifest
+            .inputs
+            .iter()
+            .filter(|input| input.used == Use::Contents);
+        program.linked.extend(
+            read.map(|input| input.path.clone())
+                .filter(|path| is_shared_library(path)),
+        );
         if program.runs_in_place() {
-            let paths = [&program.product.main].into_iter().chain(&program.product.modules);
+            let paths = [&program.product.main]
+                .into_iter()
+                .chain(&program.product.modules);
             program.scripts = paths.map(|path| Script::new(path)).collect();
         }
         program
@@ -82,7 +88,9 @@ impl Program {
     pub fn trusted(&self, limits: Limits) -> Profile {
         let mut profile = self.profile(limits);
         for name in ["PATH", "HOME"] {
-            profile.environment.extend(std::env::var_os(name).map(|value| (name.into(), value)));
+            profile
+                .environment
+                .extend(std::env::var_os(name).map(|value| (name.into(), value)));
         }
         profile
     }
@@ -90,8 +98,12 @@ impl Program {
     /// How to run it as a solution.
     pub fn untrusted(&self, limits: Limits, writes_files: bool) -> Profile {
         let mut profile = self.profile(limits);
-        profile.environment.push(("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into()));
-        profile.environment.push((self.mode.flag().into(), "1".into()));
+        profile
+            .environment
+            .push(("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into()));
+        profile
+            .environment
+            .push((self.mode.flag().into(), "1".into()));
         if let Some(hidden) = &self.settings.hidden {
             profile.access = Some(Access::least(self.grants(), hidden, writes_files));
         }
@@ -121,8 +133,9 @@ impl Program {
 
     /// The variables that tell it where to find code.
     fn search_paths(&self) -> impl Iterator<Item = (&'static str, Vec<PathBuf>)> {
-        let for_interpreters =
-            INTERPRETER_PATHS.into_iter().filter(|_| self.language.is_interpreted());
+        let for_interpreters = INTERPRETER_PATHS
+            .into_iter()
+            .filter(|_| self.language.is_interpreted());
         let names = for_interpreters.chain(["LD_LIBRARY_PATH"]);
         names.map(|name| (name, search_path(name, &self.settings.libraries)))
     }
@@ -131,13 +144,18 @@ impl Program {
         let mut fixed = vec![("LANG", "C.UTF-8")];
         if self.mode == Mode::Debug {
             fixed.extend([
-                ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:print_legend=0"),
+                (
+                    "ASAN_OPTIONS",
+                    "detect_leaks=0:handle_abort=1:print_legend=0",
+                ),
                 ("UBSAN_OPTIONS", "print_stacktrace=1"),
                 ("RUST_BACKTRACE", "1"),
             ]);
         }
-        let mut variables: Variables =
-            fixed.into_iter().map(|(name, value)| (name.into(), OsString::from(value))).collect();
+        let mut variables: Variables = fixed
+            .into_iter()
+            .map(|(name, value)| (name.into(), OsString::from(value)))
+            .collect();
         for (name, folders) in self.search_paths() {
             set_path(&mut variables, name, &folders);
         }
@@ -152,13 +170,18 @@ impl Program {
             closed: self.closed.clone(),
             searched: Vec::new(),
         };
-        grants
-            .paths
-            .extend(self.product.runner.iter().flat_map(|runner| tools::installation(runner)));
+        grants.paths.extend(
+            self.product
+                .runner
+                .iter()
+                .flat_map(|runner| tools::installation(runner)),
+        );
         let mut folders = [&self.settings.libraries[..], &self.product.readable].concat();
         folders.extend(self.search_paths().flat_map(|(_, folders)| folders));
         if self.runs_in_place() {
-            grants.paths.extend(self.scripts.iter().map(|script| script.path.clone()));
+            grants
+                .paths
+                .extend(self.scripts.iter().map(|script| script.path.clone()));
             folders.extend(self.own_folders());
         }
         for folder in &folders {
@@ -174,10 +197,15 @@ impl Program {
     fn own_folders(&self) -> Vec<PathBuf> {
         let main = &self.product.main;
         let names = [main.clone(), main.canonicalize().unwrap_or_default()];
-        let mut folders: Vec<PathBuf> =
-            names.iter().filter_map(|name| Some(name.parent()?.into())).collect();
+        let mut folders: Vec<PathBuf> = names
+            .iter()
+            .filter_map(|name| Some(name.parent()?.into()))
+            .collect();
         folders.extend(
-            self.settings.solution_folder.clone().filter(|folder| main.starts_with(folder)),
+            self.settings
+                .solution_folder
+                .clone()
+                .filter(|folder| main.starts_with(folder)),
         );
         folders
     }
@@ -191,7 +219,9 @@ impl Program {
             grants.paths.push(folder.into());
         }
         for entry in folder.read_dir().into_iter().flatten().flatten() {
-            let Ok(kind) = entry.file_type() else { continue };
+            let Ok(kind) = entry.file_type() else {
+                continue;
+            };
             if entry.file_name().as_encoded_bytes().starts_with(b".") {
                 // Package managers keep modules under such names, and people keep secrets.
                 if !kind.is_symlink() && !folder.ends_with("node_modules") {
@@ -234,12 +264,19 @@ impl Program {
 
     /// What a submission of a package may expect to find where it starts.
     pub fn companions(&self) -> Vec<PathBuf> {
-        let Some(bundle) = self.source.bundle.as_ref().filter(|bundle| bundle.files.len() > 1)
+        let Some(bundle) = self
+            .source
+            .bundle
+            .as_ref()
+            .filter(|bundle| bundle.files.len() > 1)
         else {
             return Vec::new();
         };
-        let mut names: Vec<&Path> =
-            bundle.files.keys().filter_map(|name| name.iter().next().map(Path::new)).collect();
+        let mut names: Vec<&Path> = bundle
+            .files
+            .keys()
+            .filter_map(|name| name.iter().next().map(Path::new))
+            .collect();
         names.dedup();
         names
             .into_iter()
@@ -266,7 +303,11 @@ impl Program {
 
 impl Script {
     fn new(path: &Path) -> Script {
-        Script { path: path.into(), stamp: Stamp::of(path), contents: hash_file(path).ok() }
+        Script {
+            path: path.into(),
+            stamp: Stamp::of(path),
+            contents: hash_file(path).ok(),
+        }
     }
 
     fn has_changed(&self) -> bool {

@@ -31,7 +31,10 @@ pub struct Record {
 /// Reads `OUTPUT PRIVATE_FOLDER... -- COMMAND...`, runs the command and writes its record.
 pub fn record(mut arguments: impl Iterator<Item = OsString>) -> ExitCode {
     let output = PathBuf::from(arguments.next().unwrap_or_default());
-    let private = arguments.by_ref().take_while(|word| word != "--").map(PathBuf::from);
+    let private = arguments
+        .by_ref()
+        .take_while(|word| word != "--")
+        .map(PathBuf::from);
     let mut recorder = Recorder::new(private.collect());
     let mut command = Command::new(arguments.next().unwrap_or_default());
     command.args(arguments);
@@ -68,10 +71,15 @@ struct Recorder {
 
 impl Recorder {
     fn new(mut private: Vec<PathBuf>) -> Recorder {
-        let real: Vec<PathBuf> =
-            private.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let real: Vec<PathBuf> = private
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         private.extend(real);
-        Recorder { private, ..Recorder::default() }
+        Recorder {
+            private,
+            ..Recorder::default()
+        }
     }
 
     fn note(&mut self, event: FileEvent) {
@@ -92,7 +100,11 @@ impl Recorder {
 
     /// A log or a lock is no input, unless the build reads it too.
     fn note_write(&mut self, path: PathBuf) {
-        if self.inputs.get(path.as_os_str()).is_some_and(|input| input.used < Use::Contents) {
+        if self
+            .inputs
+            .get(path.as_os_str())
+            .is_some_and(|input| input.used < Use::Contents)
+        {
             self.inputs.remove(path.as_os_str());
             self.stamps.remove(path.as_os_str());
         }
@@ -100,7 +112,9 @@ impl Recorder {
     }
 
     fn note_use(&mut self, path: &Path, used: Use) {
-        let Some(path) = self.outside_private_folders(path) else { return };
+        let Some(path) = self.outside_private_folders(path) else {
+            return;
+        };
         let is_output = path.ancestors().any(|above| self.created.contains(above))
             || (used < Use::Contents && self.written.contains(&path));
         if is_output || VOLATILE.iter().any(|folder| path.starts_with(folder)) {
@@ -112,7 +126,8 @@ impl Recorder {
             self.has_doubts = true;
         }
         if self.inputs.get(key).is_none_or(|known| known.used < used) {
-            self.inputs.insert(key.into(), Inspector::default().input(&path, used));
+            self.inputs
+                .insert(key.into(), Inspector::default().input(&path, used));
         }
     }
 
@@ -139,19 +154,31 @@ impl Recorder {
 
     fn finish(self) -> Record {
         let mut inspector = Inspector::default();
-        let has_changed =
-            self.stamps.iter().any(|(path, stamp)| file_stamp(path.as_ref()) != *stamp)
-                || !self.inputs.values().all(|input| inspector.is_unchanged(input));
+        let has_changed = self
+            .stamps
+            .iter()
+            .any(|(path, stamp)| file_stamp(path.as_ref()) != *stamp)
+            || !self
+                .inputs
+                .values()
+                .all(|input| inspector.is_unchanged(input));
         let mut inputs: Vec<Input> = self.inputs.into_values().map(topmost_absence).collect();
         inputs.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         inputs.dedup();
-        Record { inputs, has_doubts: self.has_doubts || has_changed }
+        Record {
+            inputs,
+            has_doubts: self.has_doubts || has_changed,
+        }
     }
 }
 
 /// A folder's stamp changes with each entry that comes or goes, which is not the build's concern.
 fn file_stamp(path: &Path) -> Option<Stamp> {
-    path.metadata().ok().filter(|file| file.is_file()).as_ref().map(Stamp::new)
+    path.metadata()
+        .ok()
+        .filter(|file| file.is_file())
+        .as_ref()
+        .map(Stamp::new)
 }
 
 /// Compilers try each header in many folders. One missing folder stands for all that it would hold.
@@ -159,6 +186,14 @@ fn topmost_absence(input: Input) -> Input {
     if input.state != State::Absent {
         return input;
     }
-    let missing = input.path.ancestors().take_while(|path| !path.exists()).last();
-    Input { path: missing.unwrap_or(&input.path).into(), used: Use::Presence, state: State::Absent }
+    let missing = input
+        .path
+        .ancestors()
+        .take_while(|path| !path.exists())
+        .last();
+    Input {
+        path: missing.unwrap_or(&input.path).into(),
+        used: Use::Presence,
+        state: State::Absent,
+    }
 }

@@ -47,7 +47,10 @@ impl Source {
             None => interpreter_of(&self.path),
         };
         run.push("{source}".into());
-        Arc::new(Language { run, ..Language::new("", "", "", "") })
+        Arc::new(Language {
+            run,
+            ..Language::new("", "", "", "")
+        })
     }
 }
 
@@ -57,9 +60,16 @@ fn interpreter_of(script: &Path) -> Vec<String> {
     let _ = File::open(script).and_then(|file| file.take(256).read_to_end(&mut head));
     let Some(rest) = head.strip_prefix(b"#!") else {
         let is_binary = head.starts_with(b"\x7fELF") || head.contains(&0);
-        return if is_binary { Vec::new() } else { vec!["/bin/sh".into()] };
+        return if is_binary {
+            Vec::new()
+        } else {
+            vec!["/bin/sh".into()]
+        };
     };
     let text = String::from_utf8_lossy(rest);
     let words = text.lines().next().unwrap_or_default().split_whitespace();
-    words.skip_while(|word| word.ends_with("/env") || *word == "-S").map(String::from).collect()
+    words
+        .skip_while(|word| word.ends_with("/env") || *word == "-S")
+        .map(String::from)
+        .collect()
 }

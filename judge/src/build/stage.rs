@@ -37,9 +37,10 @@ pub fn stage(job: &mut Job<'_>, bundle: &Bundle) -> Result<(), Unbuilt> {
 
 fn with_constants(bytes: Vec<u8>, constants: &[(String, String)]) -> Vec<u8> {
     match String::from_utf8(bytes) {
-        Ok(text) => {
-            constants.iter().fold(text, |text, (name, value)| text.replace(name, value)).into()
-        }
+        Ok(text) => constants
+            .iter()
+            .fold(text, |text, (name, value)| text.replace(name, value))
+            .into(),
         Err(binary) => binary.into_bytes(),
     }
 }

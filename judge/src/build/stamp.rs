@@ -29,7 +29,9 @@ impl Stamp {
 
     /// Whether the next write is sure to change it. Some file systems count time in steps of 2 s.
     pub fn is_settled(&self) -> bool {
-        self.changed().elapsed().is_ok_and(|age| age > Duration::from_secs(2))
+        self.changed()
+            .elapsed()
+            .is_ok_and(|age| age > Duration::from_secs(2))
     }
 }
 

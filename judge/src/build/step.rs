@@ -105,8 +105,14 @@ impl Job<'_> {
         if let Some(hidden) = &self.settings.hidden {
             let closed = vec![self.cache.folder.clone(), self.worker.temp.clone()];
             let own = [own, vec![recorder]].concat();
-            profile.access =
-                Some(Access::most(Grants { own, closed, ..Grants::default() }, hidden));
+            profile.access = Some(Access::most(
+                Grants {
+                    own,
+                    closed,
+                    ..Grants::default()
+                },
+                hidden,
+            ));
         }
 
         let (printed, observed) = self.execute(&profile)?;
@@ -115,9 +121,16 @@ impl Job<'_> {
     }
 
     fn execute(&mut self, profile: &Profile) -> Result<(String, Observed), Unbuilt> {
-        let kept: u64 = if profile.streams == Streams::Merged { 1 << 16 } else { 1 << 26 };
+        let kept: u64 = if profile.streams == Streams::Merged {
+            1 << 16
+        } else {
+            1 << 26
+        };
         let nothing = Data::Bytes(Vec::new());
-        let mut running = self.worker.jury()?.run(profile, Vec::new(), Stdin::Data(&nothing))?;
+        let mut running = self
+            .worker
+            .jury()?
+            .run(profile, Vec::new(), Stdin::Data(&nothing))?;
         let mut printed: Vec<u8> = Vec::new();
         running.by_ref().take(kept).read_to_end(&mut printed)?;
         Ok((String::from_utf8_lossy(&printed).into(), running.finish()?))
@@ -162,17 +175,26 @@ impl Job<'_> {
             _ => None,
         };
         if let Some(limit) = limit {
-            return Err(Unbuilt::Rejected(format!("the build took more than {limit}\n{errors}")));
+            return Err(Unbuilt::Rejected(format!(
+                "the build took more than {limit}\n{errors}"
+            )));
         }
         // A shell's codes for a command that cannot be run, and for one that was killed from outside.
-        let is_set_up =
-            matches!(observed.exit, Exit::Code(126 | 127 | 137 | 143) | Exit::Signal(_));
+        let is_set_up = matches!(
+            observed.exit,
+            Exit::Code(126 | 127 | 137 | 143) | Exit::Signal(_)
+        );
         if observed.stop.is_none() && (is_set_up || was_killed(&said)) {
             let tool = Path::new(&step.words[0]).display();
-            return Err(Unbuilt::Unusable { tool: tool.to_string(), cause: errors });
+            return Err(Unbuilt::Unusable {
+                tool: tool.to_string(),
+                cause: errors,
+            });
         }
         if errors.is_empty() {
-            return Err(Unbuilt::Rejected("the compiler failed without a word".into()));
+            return Err(Unbuilt::Rejected(
+                "the compiler failed without a word".into(),
+            ));
         }
         Err(Unbuilt::Rejected(errors))
     }
@@ -181,10 +203,16 @@ impl Job<'_> {
     fn disk_trouble(&self, said: &str) -> Option<Fault> {
         let said = said.to_lowercase();
         let says_full = said.contains("no space left on device");
-        let enough = if says_full { Size::from_mib(4096) } else { Size::from_mib(4) };
+        let enough = if says_full {
+            Size::from_mib(4096)
+        } else {
+            Size::from_mib(4)
+        };
         let disks = [&self.cache.folder, &self.worker.temp];
-        let (room, folder) =
-            disks.into_iter().filter_map(|disk| Some((free_room(disk)?, disk))).min()?;
+        let (room, folder) = disks
+            .into_iter()
+            .filter_map(|disk| Some((free_room(disk)?, disk)))
+            .min()?;
         if room < enough {
             return Some(Fault::at(
                 folder,
@@ -219,7 +247,17 @@ fn was_killed(said: &str) -> bool {
 fn first_errors(said: &str) -> String {
     const CONTEXT: usize = 3;
     let lines: Vec<&str> = said.lines().collect();
-    let first = lines.iter().position(|line| line.contains("error")).unwrap_or(0);
-    let start = if first > 2 * CONTEXT { first - CONTEXT } else { 0 };
-    lines[start..].iter().map(|line| format!("{line}\n")).collect()
+    let first = lines
+        .iter()
+        .position(|line| line.contains("error"))
+        .unwrap_or(0);
+    let start = if first > 2 * CONTEXT {
+        first - CONTEXT
+    } else {
+        0
+    };
+    lines[start..]
+        .iter()
+        .map(|line| format!("{line}\n"))
+        .collect()
 }

@@ -28,7 +28,10 @@ impl Placeholders<'_> {
             if word == "{source}" {
                 command.extend(self.sources.iter().map(OsString::from));
             } else {
-                command.push(fill_word(&word.replace("ONLINE_JUDGE", self.mode.flag()), &values));
+                command.push(fill_word(
+                    &word.replace("ONLINE_JUDGE", self.mode.flag()),
+                    &values,
+                ));
             }
         }
         command
@@ -39,7 +42,10 @@ impl Placeholders<'_> {
         // The most that the JVM takes.
         let stack_mib = heap_mib.min(1024);
         [
-            ("{source}", self.sources.first().cloned().unwrap_or_default().into()),
+            (
+                "{source}",
+                self.sources.first().cloned().unwrap_or_default().into(),
+            ),
             ("{binary}", self.folder.join(BINARY).into()),
             ("{folder}", self.folder.into()),
             ("{class}", self.class.into()),
@@ -54,8 +60,10 @@ impl Placeholders<'_> {
 fn fill_word(word: &str, values: &[(&str, OsString)]) -> OsString {
     let mut filled = OsString::new();
     let mut rest = word;
-    while let Some((at, (name, value))) =
-        values.iter().filter_map(|pair| Some((rest.find(pair.0)?, pair))).min()
+    while let Some((at, (name, value))) = values
+        .iter()
+        .filter_map(|pair| Some((rest.find(pair.0)?, pair)))
+        .min()
     {
         filled.push(&rest[..at]);
         filled.push(value);

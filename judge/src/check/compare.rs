@@ -23,7 +23,12 @@ pub fn compare(
     output: &mut Scanner<'_>,
     answer: &mut Scanner<'_>,
 ) -> io::Result<Ruling> {
-    let mut pair = Pair { output, answer, comparison, in_token: false };
+    let mut pair = Pair {
+        output,
+        answer,
+        comparison,
+        in_token: false,
+    };
     loop {
         match pair.skip_equal()? {
             (None, None) => return Ok(Ruling::accepted()),
@@ -38,7 +43,11 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     const BLOCK: usize = 256;
     let mut length = 0;
     loop {
-        let words = a[length..].as_chunks::<8>().0.iter().zip(b[length..].as_chunks::<8>().0);
+        let words = a[length..]
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .zip(b[length..].as_chunks::<8>().0);
         let start = length;
         for (x, y) in words.take(BLOCK / 8) {
             let difference = u64::from_le_bytes(*x) ^ u64::from_le_bytes(*y);
@@ -49,10 +58,16 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
         }
         if length - start < BLOCK {
             return length
-                + a[length..].iter().zip(&b[length..]).take_while(|(x, y)| x == y).count();
+                + a[length..]
+                    .iter()
+                    .zip(&b[length..])
+                    .take_while(|(x, y)| x == y)
+                    .count();
         }
         // After one equal block more are likely, and `memcmp` is quicker on them.
-        let blocks = a[length..].chunks_exact(BLOCK).zip(b[length..].chunks_exact(BLOCK));
+        let blocks = a[length..]
+            .chunks_exact(BLOCK)
+            .zip(b[length..].chunks_exact(BLOCK));
         length += BLOCK * blocks.take_while(|(x, y)| x == y).count();
     }
 }
@@ -87,14 +102,18 @@ impl Pair<'_, '_, '_> {
             return self.forgive_spacing();
         }
         if self.comparison.ignores_case
-            && got.zip(expected).is_some_and(|(x, y)| x.eq_ignore_ascii_case(&y))
+            && got
+                .zip(expected)
+                .is_some_and(|(x, y)| x.eq_ignore_ascii_case(&y))
         {
             self.output.advance(1);
             self.answer.advance(1);
             self.in_token = true;
             return Ok(true);
         }
-        let Some(tolerance) = self.comparison.tolerance else { return Ok(false) };
+        let Some(tolerance) = self.comparison.tolerance else {
+            return Ok(false);
+        };
         let ((got, output_rest), (expected, answer_rest)) =
             (self.output.token()?, self.answer.token()?);
         let is_close = number(got)
@@ -115,12 +134,15 @@ impl Pair<'_, '_, '_> {
             Spacing::Free => Ok(self.output.skip_while(is_space)?.is_some()
                 == self.answer.skip_while(is_space)?.is_some()),
             Spacing::FreeAtEnds => {
-                match (self.output.skip_while(is_blank)?, self.answer.skip_while(is_blank)?) {
+                match (
+                    self.output.skip_while(is_blank)?,
+                    self.answer.skip_while(is_blank)?,
+                ) {
                     (Some(b'\n'), Some(b'\n')) => Ok(true),
-                    (None | Some(b'\n'), None | Some(b'\n')) => {
-                        Ok((self.output.skip_while(is_space)?, self.answer.skip_while(is_space)?)
-                            == (None, None))
-                    }
+                    (None | Some(b'\n'), None | Some(b'\n')) => Ok((
+                        self.output.skip_while(is_space)?,
+                        self.answer.skip_while(is_space)?,
+                    ) == (None, None)),
                     _ => Ok(false),
                 }
             }

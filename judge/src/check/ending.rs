@@ -22,9 +22,14 @@ pub fn failure(observed: &Observed, limits: &Limits, source: &Path) -> Option<Ru
     let (cpu, limit) = (|| show_duration(usage.cpu), || show_duration(limits.time));
     let (verdict, message) = match observed.stop {
         None if exit == Exit::Code(0) => return None,
-        Some(Stop::Cpu) => {
-            (Verdict::Tle, format!("it used {} of CPU time, over the limit of {}", cpu(), limit()))
-        }
+        Some(Stop::Cpu) => (
+            Verdict::Tle,
+            format!(
+                "it used {} of CPU time, over the limit of {}",
+                cpu(),
+                limit()
+            ),
+        ),
         Some(Stop::Wall) => {
             let wall = show_duration(limits.wall());
             (
@@ -37,8 +42,11 @@ pub fn failure(observed: &Observed, limits: &Limits, source: &Path) -> Option<Ru
         }
         Some(Stop::Memory) => {
             let is_stack = observed.deep_stack || exit == Exit::Signal(libc::SIGSEGV);
-            let hint =
-                if is_stack { "; the stack took it, so this is a stack overflow" } else { "" };
+            let hint = if is_stack {
+                "; the stack took it, so this is a stack overflow"
+            } else {
+                ""
+            };
             (
                 Verdict::Mle,
                 format!(
@@ -47,12 +55,14 @@ pub fn failure(observed: &Observed, limits: &Limits, source: &Path) -> Option<Ru
                 ),
             )
         }
-        Some(Stop::Output) => {
-            (Verdict::Ole, format!("it printed more than the output limit of {}", limits.output))
-        }
-        Some(Stop::Files) => {
-            (Verdict::Ole, format!("it wrote more than {} to files", limits.file_room()))
-        }
+        Some(Stop::Output) => (
+            Verdict::Ole,
+            format!("it printed more than the output limit of {}", limits.output),
+        ),
+        Some(Stop::Files) => (
+            Verdict::Ole,
+            format!("it wrote more than {} to files", limits.file_room()),
+        ),
         Some(Stop::Processes) => (
             Verdict::Re,
             format!("it started more than {MAX_PROCESSES} processes or {MAX_THREADS} threads"),
@@ -70,15 +80,20 @@ fn crash(observed: &Observed, source: &Path) -> (Verdict, String) {
         }
         Exit::Signal(signal) => signal_in_words(signal),
     };
-    let Some(mut line) = crash_line(&observed.stderr) else { return (Verdict::Re, how) };
+    let Some(mut line) = crash_line(&observed.stderr) else {
+        return (Verdict::Re, how);
+    };
     if is_out_of_memory(&line, observed.exit) {
         return (Verdict::Mle, format!("it ran out of memory: {line}"));
     }
     if let Some(place) = place_in(&observed.stderr, source).filter(|place| !line.contains(place)) {
         line += &format!(", at {place}");
     }
-    let kind =
-        if STACK_OVERFLOW.iter().any(|sign| line.contains(sign)) { "stack overflow, " } else { "" };
+    let kind = if STACK_OVERFLOW.iter().any(|sign| line.contains(sign)) {
+        "stack overflow, "
+    } else {
+        ""
+    };
     (Verdict::Re, format!("{kind}{how}: {line}"))
 }
 
@@ -99,8 +114,9 @@ fn is_out_of_memory(line: &str, exit: Exit) -> bool {
 
 /// The exception that a crash line of Python, Java or Node names, without its message.
 pub fn exception_name(line: &str) -> &str {
-    let in_java =
-        line.strip_prefix("Exception in thread \"").and_then(|rest| rest.split_once("\" "));
+    let in_java = line
+        .strip_prefix("Exception in thread \"")
+        .and_then(|rest| rest.split_once("\" "));
     let exception = in_java.map_or(line, |(_thread, exception)| exception);
     exception.split([':', ' ']).next().unwrap_or_default()
 }
@@ -108,7 +124,11 @@ pub fn exception_name(line: &str) -> &str {
 /// The line in which a runtime reports a panic, an uncaught exception or a failed check.
 pub fn crash_line(stderr: &[u8]) -> Option<String> {
     let text = lossy(stderr);
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<&str> = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
     let last = |is_sign: &dyn Fn(&str) -> bool| lines.iter().rposition(|line| is_sign(line));
     let with_next = |at: usize| lines[at..lines.len().min(at + 2)].join(" ");
     let starts = [
@@ -144,9 +164,13 @@ pub fn crash_line(stderr: &[u8]) -> Option<String> {
         lines[lines.len() - 1].into()
     } else {
         last(&|line| line.starts_with("Node.js v"))?;
-        let at =
-            last(&|line| line.split([':', ' ']).next().is_some_and(|word| word.ends_with("Error")));
-        at.map_or("an uncaught exception", |at| lines[at]).to_string()
+        let at = last(&|line| {
+            line.split([':', ' '])
+                .next()
+                .is_some_and(|word| word.ends_with("Error"))
+        });
+        at.map_or("an uncaught exception", |at| lines[at])
+            .to_string()
     };
     Some(without_middle(line))
 }
@@ -165,14 +189,21 @@ fn without_middle(line: String) -> String {
     const KEPT: usize = 120;
     let letters: Vec<char> = line.chars().collect();
     match letters.len().checked_sub(KEPT).filter(|&tail| tail > KEPT) {
-        Some(tail) => letters[..KEPT].iter().chain(&['…']).chain(&letters[tail..]).collect(),
+        Some(tail) => letters[..KEPT]
+            .iter()
+            .chain(&['…'])
+            .chain(&letters[tail..])
+            .collect(),
         None => line,
     }
 }
 
 /// The innermost `file:line` of `source` in a stack trace.
 fn place_in(stderr: &[u8], source: &Path) -> Option<String> {
-    let (text, name) = (String::from_utf8_lossy(stderr), source.file_name()?.to_str()?);
+    let (text, name) = (
+        String::from_utf8_lossy(stderr),
+        source.file_name()?.to_str()?,
+    );
     let in_python = text.rsplit_once(&format!("{name}\", line "));
     let (_, rest) = in_python.or_else(|| text.split_once(&format!("{name}:")))?;
     let digits = &rest[..rest.find(|c: char| !c.is_ascii_digit())?];
@@ -183,7 +214,9 @@ fn place_in(stderr: &[u8], source: &Path) -> Option<String> {
 pub fn remark(said: &[u8]) -> String {
     let said = said.trim_ascii();
     if said.len() > 400 {
-        return excerpt(said, said.len() as u64, 3).trim_end().replace('\n', " ");
+        return excerpt(said, said.len() as u64, 3)
+            .trim_end()
+            .replace('\n', " ");
     }
     lossy(said).replace('\n', " ")
 }

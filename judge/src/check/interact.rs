@@ -75,8 +75,10 @@ pub fn interact(
     let (profile, arguments, source) = solution;
     let [for_solution, for_jury] = worker.both()?;
     let [(said, says), (replied, replies)] = [Lane::new()?, Lane::new()?];
-    let [other, own] = [&for_jury, &for_solution]
-        .map(|launcher| Partner { launcher: launcher.pid(), relay: thread_id() });
+    let [other, own] = [&for_jury, &for_solution].map(|launcher| Partner {
+        launcher: launcher.pid(),
+        relay: thread_id(),
+    });
     let running = [
         for_solution.run_between(
             profile,
@@ -133,7 +135,10 @@ pub fn interact(
         && (relay.has_unread_reply()? || read_past_the_end(&judged))
     {
         let message = "it ended before the interaction was over";
-        Ruling { evidence: decided.evidence, ..Ruling::new(Verdict::Wa, message) }
+        Ruling {
+            evidence: decided.evidence,
+            ..Ruling::new(Verdict::Wa, message)
+        }
     } else {
         decided
     };
@@ -145,7 +150,9 @@ pub fn interact(
 /// last line that is not names the exception.
 fn read_past_the_end(interactor: &Observed) -> bool {
     let stderr = String::from_utf8_lossy(&interactor.stderr);
-    let exception = stderr.lines().rfind(|line| line.starts_with(char::is_alphabetic));
+    let exception = stderr
+        .lines()
+        .rfind(|line| line.starts_with(char::is_alphabetic));
     exception.is_some_and(|line| END_OF_INPUT.contains(&exception_name(line)))
 }
 
@@ -212,7 +219,9 @@ impl Relay<'_> {
         interactor: &Official,
     ) -> io::Result<()> {
         let end_of = |side: usize| {
-            self.ended[side].is_none().then(|| (self.running[side].as_fd(), PollFlags::IN))
+            self.ended[side]
+                .is_none()
+                .then(|| (self.running[side].as_fd(), PollFlags::IN))
         };
         let sources = [
             self.lanes[SOLUTION].awaited(),
@@ -233,7 +242,10 @@ impl Relay<'_> {
         let [spoke @ .., interactor_ended, solution_ended] =
             sources.map(|source| source.is_some() && events.next() == Some(true));
 
-        for side in [SOLUTION, INTERACTOR].into_iter().filter(|&side| spoke[side]) {
+        for side in [SOLUTION, INTERACTOR]
+            .into_iter()
+            .filter(|&side| spoke[side])
+        {
             let said = self.lanes[side].carry(buffer)?;
             self.transcript.add(side, said);
             if side == SOLUTION && self.ended[INTERACTOR].is_none() {
@@ -260,7 +272,11 @@ impl Relay<'_> {
         if solution_ended {
             self.end_solution()?;
         }
-        if self.deadline.take_if(|deadline| Instant::now() >= *deadline).is_some() {
+        if self
+            .deadline
+            .take_if(|deadline| Instant::now() >= *deadline)
+            .is_some()
+        {
             if self.held_open.is_some() {
                 self.let_interactor_finish();
             } else {
@@ -290,7 +306,11 @@ impl Relay<'_> {
     fn end_solution(&mut self) -> io::Result<()> {
         let observed = self.running[SOLUTION].finish()?;
         self.lanes[INTERACTOR].hang_up();
-        let has_more_to_say = self.lanes[SOLUTION].from.as_ref().map_or(Ok(0), ioctl_fionread)? > 0;
+        let has_more_to_say = self.lanes[SOLUTION]
+            .from
+            .as_ref()
+            .map_or(Ok(0), ioctl_fionread)?
+            > 0;
         let was_answered = self.lanes[SOLUTION].carried > 0
             && !has_more_to_say
             && self.transcript.last_speaker() == Some(INTERACTOR);
@@ -352,7 +372,18 @@ impl Transcript {
             )
         };
         let lines: String = self.lines.iter().map(line).collect();
-        let title = if self.is_cut { "the end of the interaction" } else { "the interaction" };
-        format!("{title}:\n{}", if lines.is_empty() { "(nothing was said)\n" } else { &lines })
+        let title = if self.is_cut {
+            "the end of the interaction"
+        } else {
+            "the interaction"
+        };
+        format!(
+            "{title}:\n{}",
+            if lines.is_empty() {
+                "(nothing was said)\n"
+            } else {
+                &lines
+            }
+        )
     }
 }

@@ -27,16 +27,23 @@ pub fn explain(
     let (got_byte, expected_byte) = (output.peek()?, answer.peek()?);
     let ended = (got_byte.is_none(), expected_byte.is_none());
     let position = output.position();
-    let place =
-        format!("line {}, token {}", position.line + 1, position.tokens + u64::from(!in_token));
+    let place = format!(
+        "line {}, token {}",
+        position.line + 1,
+        position.tokens + u64::from(!in_token)
+    );
     let (got, expected) = (token(output)?, token(answer)?);
     let (shown_got, shown_expected) = (got.shown(), expected.shown());
-    let is_about_spacing =
-        !in_token && [got_byte, expected_byte].iter().any(|byte| byte.is_some_and(is_space));
+    let is_about_spacing = !in_token
+        && [got_byte, expected_byte]
+            .iter()
+            .any(|byte| byte.is_some_and(is_space));
     let message = match ended {
         _ if is_about_spacing => {
-            let (expected, got) =
-                (name_of(expected_byte, &shown_expected), name_of(got_byte, &shown_got));
+            let (expected, got) = (
+                name_of(expected_byte, &shown_expected),
+                name_of(got_byte, &shown_got),
+            );
             format!("{place}: expected {expected}, got {got}")
         }
         (true, _) if position.line + position.column == 0 => {
@@ -67,9 +74,14 @@ pub fn explain(
         }
     };
     let keeps_blanks = comparison.spacing == Spacing::Exact;
-    let evidence =
-        diff(&Window::around(answer, keeps_blanks)?, &Window::around(output, keeps_blanks)?);
-    Ok(Ruling { evidence, ..Ruling::new(Verdict::Wa, message) })
+    let evidence = diff(
+        &Window::around(answer, keeps_blanks)?,
+        &Window::around(output, keeps_blanks)?,
+    );
+    Ok(Ruling {
+        evidence,
+        ..Ruling::new(Verdict::Wa, message)
+    })
 }
 
 struct Token {
@@ -79,7 +91,10 @@ struct Token {
 }
 
 fn token(scanner: &mut Scanner<'_>) -> io::Result<Token> {
-    scanner.token().map(|(text, unread)| Token { text: text.into(), equal: text.len() - unread })
+    scanner.token().map(|(text, unread)| Token {
+        text: text.into(),
+        equal: text.len() - unread,
+    })
 }
 
 impl Token {
@@ -117,31 +132,61 @@ impl Window {
         let mut has_more = ahead.len() > AHEAD;
         let ahead = ahead[..ahead.len().min(AHEAD)].to_vec();
         let mut before = scanner.behind().rsplit(|&byte| byte == b'\n');
-        let mut after = ahead.strip_suffix(b"\n").unwrap_or(&ahead).split(|&byte| byte == b'\n');
+        let mut after = ahead
+            .strip_suffix(b"\n")
+            .unwrap_or(&ahead)
+            .split(|&byte| byte == b'\n');
         let clipped = |line: &[u8], width: usize| {
-            let line = if keeps_blanks { line } else { line.trim_ascii_end() };
+            let line = if keeps_blanks {
+                line
+            } else {
+                line.trim_ascii_end()
+            };
             lossy(&line[..line.len().min(width)]) + if line.len() > width { "…" } else { "" }
         };
-        let (head, tail) = (before.next().unwrap_or_default(), after.next().unwrap_or_default());
+        let (head, tail) = (
+            before.next().unwrap_or_default(),
+            after.next().unwrap_or_default(),
+        );
         let hidden = head.len().saturating_sub(REACH);
         let current = clipped(&[&head[hidden..], tail].concat(), 2 * REACH);
 
-        let mut lines: Vec<String> =
-            before.take(LINES_BEFORE).map(|line| clipped(line, 2 * REACH)).collect();
+        let mut lines: Vec<String> = before
+            .take(LINES_BEFORE)
+            .map(|line| clipped(line, 2 * REACH))
+            .collect();
         lines.reverse();
         let first_line = scanner.position().line + 1 - lines.len() as u64;
         if !(head.is_empty() && ahead.is_empty()) {
-            lines.push(if hidden > 0 { format!("…{current}") } else { current });
+            lines.push(if hidden > 0 {
+                format!("…{current}")
+            } else {
+                current
+            });
         }
-        lines.extend(after.by_ref().take(LINES_AFTER).map(|line| clipped(line, 2 * REACH)));
+        lines.extend(
+            after
+                .by_ref()
+                .take(LINES_AFTER)
+                .map(|line| clipped(line, 2 * REACH)),
+        );
         has_more |= after.next().is_some();
-        Ok(Window { first_line, lines, has_more })
+        Ok(Window {
+            first_line,
+            lines,
+            has_more,
+        })
     }
 }
 
 fn diff(answer: &Window, output: &Window) -> String {
-    let [expected, got] = [answer, output]
-        .map(|window| window.lines.iter().map(String::as_str).collect::<Vec<&str>>());
+    let [expected, got] = [answer, output].map(|window| {
+        window
+            .lines
+            .iter()
+            .map(String::as_str)
+            .collect::<Vec<&str>>()
+    });
     let mut text = format!(
         "diff (- expected from line {}, + got from line {}):\n",
         answer.first_line, output.first_line
@@ -157,8 +202,11 @@ fn diff(answer: &Window, output: &Window) -> String {
         0..got.len(),
         deadline,
     );
-    for change in
-        steps.into_inner().ops().iter().flat_map(|step| step.iter_changes(&expected, &got))
+    for change in steps
+        .into_inner()
+        .ops()
+        .iter()
+        .flat_map(|step| step.iter_changes(&expected, &got))
     {
         let sign = match change.tag() {
             ChangeTag::Equal => ' ',

@@ -30,7 +30,12 @@ pub struct Ruling {
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Ruling {
-        Ruling { verdict, message: message.into(), evidence: String::new(), replay: None }
+        Ruling {
+            verdict,
+            message: message.into(),
+            evidence: String::new(),
+            replay: None,
+        }
     }
 
     pub fn accepted() -> Ruling {

@@ -51,7 +51,11 @@ pub struct Files<'a> {
 
 impl Official {
     pub fn new(program: Arc<Program>, protocol: Protocol, limits: Limits) -> Official {
-        Official { profile: program.trusted(limits), program, protocol }
+        Official {
+            profile: program.trusted(limits),
+            program,
+            protocol,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -145,7 +149,9 @@ impl Official {
         observed: &Observed,
         feedback: &Path,
     ) -> Ruling {
-        let said = self.written_message(feedback).unwrap_or_else(|| observed.stderr.clone());
+        let said = self
+            .written_message(feedback)
+            .unwrap_or_else(|| observed.stderr.clone());
         let remark = remark(&said);
         let fault = match decision {
             Decision::Accepted => return Ruling::new(Verdict::Ac, remark),
@@ -194,14 +200,19 @@ impl Official {
         arguments: Vec<OsString>,
     ) -> Result<Option<String>> {
         let observed = self.run(launcher, arguments, input)?;
-        let valid = if self.protocol == Protocol::Icpc { 42 } else { 0 };
+        let valid = if self.protocol == Protocol::Icpc {
+            42
+        } else {
+            0
+        };
         let crash = match observed.exit {
             Exit::Code(_) => own_crash(&observed.stderr, input),
             Exit::Signal(_) => crash_line(&observed.stderr),
         };
         // A failed assertion is a usual way to refuse. Any other crash proves nothing about the input.
-        let is_assertion =
-            crash.as_ref().is_some_and(|line| line.to_lowercase().contains("assert"));
+        let is_assertion = crash
+            .as_ref()
+            .is_some_and(|line| line.to_lowercase().contains("assert"));
         let refuses = is_assertion || (crash.is_none() && matches!(observed.exit, Exit::Code(_)));
         let cause = failure(&observed, &self.profile.limits, self.path())
             .map_or("exit status 0".into(), |failure| failure.message);
@@ -211,7 +222,10 @@ impl Official {
             None if refuses => {
                 let said =
                     Some(remark(&observed.stderr)).filter(|said| !said.is_empty() && !is_assertion);
-                Ok(Some(format!("the validator {name} refuses it: {}", said.unwrap_or(cause))))
+                Ok(Some(format!(
+                    "the validator {name} refuses it: {}",
+                    said.unwrap_or(cause)
+                )))
             }
             _ => Err(Fault::new(format!("the validator {name} failed: {cause}"))),
         }

@@ -28,8 +28,14 @@ pub fn says_wrong(stderr: &[u8], given: &Data) -> bool {
 /// Whether it ended by testlib's `_pc(n)`, whose exit code is `n` and may be that of any verdict.
 pub fn says_partially_correct(code: i32, stderr: &[u8], given: &Data) -> bool {
     let text = String::from_utf8_lossy(stderr);
-    let sign = if code == 0 { "partially correct" } else { "partially correct (" };
-    let Some(line) = text.lines().find(|line| line.starts_with(sign)) else { return false };
+    let sign = if code == 0 {
+        "partially correct"
+    } else {
+        "partially correct ("
+    };
+    let Some(line) = text.lines().find(|line| line.starts_with(sign)) else {
+        return false;
+    };
     // A solution must not be able to earn `AC` by printing these words itself.
     if code == 0 && !text.starts_with("ok ") {
         return true;
@@ -75,9 +81,10 @@ fn sign_of_crash(line: &str) -> Option<&str> {
 
 /// As in `check.c:3:9: runtime error: division by zero`.
 fn is_undefined_behaviour(line: &str) -> bool {
-    line.split_once(": runtime error: ").is_some_and(|(place, _)| {
-        place.contains(':') && place.ends_with(|last: char| last.is_ascii_digit())
-    })
+    line.split_once(": runtime error: ")
+        .is_some_and(|(place, _)| {
+            place.contains(':') && place.ends_with(|last: char| last.is_ascii_digit())
+        })
 }
 
 fn first_words(text: &str, count: usize) -> &str {

@@ -21,12 +21,21 @@ impl Read for Trickle<'_> {
 fn run(comparison: Comparison, output: &str, answer: &str) -> Ruling {
     let [mut output, mut answer] = [(output, 1), (answer, 2)]
         .map(|(text, seed)| Trickle(text.as_bytes(), Rng::with_seed(seed + text.len() as u64)));
-    compare(comparison, &mut Scanner::new(&mut output), &mut Scanner::new(&mut answer)).unwrap()
+    compare(
+        comparison,
+        &mut Scanner::new(&mut output),
+        &mut Scanner::new(&mut answer),
+    )
+    .unwrap()
 }
 
 fn by_definition(comparison: Comparison, output: &str, answer: &str) -> bool {
     let same = |got: &str, expected: &str| {
-        let close = match (got.parse::<f64>(), expected.parse::<f64>(), comparison.tolerance) {
+        let close = match (
+            got.parse::<f64>(),
+            expected.parse::<f64>(),
+            comparison.tolerance,
+        ) {
             (Ok(got), Ok(expected), Some(tolerance)) => {
                 (got - expected).abs() <= tolerance.absolute
             }
@@ -40,12 +49,21 @@ fn by_definition(comparison: Comparison, output: &str, answer: &str) -> bool {
             .map(String::from)
             .collect::<Vec<_>>()
     };
-    let edges =
-        |text: &str| (text.starts_with(char::is_whitespace), text.ends_with(char::is_whitespace));
-    let (got, expected): (Vec<&str>, Vec<&str>) =
-        (output.split_whitespace().collect(), answer.split_whitespace().collect());
+    let edges = |text: &str| {
+        (
+            text.starts_with(char::is_whitespace),
+            text.ends_with(char::is_whitespace),
+        )
+    };
+    let (got, expected): (Vec<&str>, Vec<&str>) = (
+        output.split_whitespace().collect(),
+        answer.split_whitespace().collect(),
+    );
     let same_tokens = got.len() == expected.len()
-        && got.iter().zip(&expected).all(|(got, expected)| same(got, expected));
+        && got
+            .iter()
+            .zip(&expected)
+            .all(|(got, expected)| same(got, expected));
     match comparison.spacing {
         Spacing::Free => same_tokens,
         Spacing::FreeAtEnds => output
@@ -61,7 +79,10 @@ fn by_definition(comparison: Comparison, output: &str, answer: &str) -> bool {
 
 #[test]
 fn every_mode_agrees_with_its_definition() {
-    let tolerance = Some(Tolerance { absolute: 0.25, relative: 0.0 });
+    let tolerance = Some(Tolerance {
+        absolute: 0.25,
+        relative: 0.0,
+    });
     let modes = [
         (Spacing::Free, false, None),
         (Spacing::Free, true, None),
@@ -70,13 +91,20 @@ fn every_mode_agrees_with_its_definition() {
         (Spacing::Exact, false, None),
         (Spacing::Exact, true, tolerance),
     ];
-    let pieces = [" ", " ", "\n", "\n", "\r\n", "\t", "1", "0", ".1", "-", "a", "A"];
+    let pieces = [
+        " ", " ", "\n", "\n", "\r\n", "\t", "1", "0", ".1", "-", "a", "A",
+    ];
     let mut random = Rng::with_seed(8);
     let mut accepted = 0;
     for round in 0..20_000 {
-        let length = if round % 2000 == 0 { 300_000 } else { random.usize(..9) };
-        let mut parts: Vec<&str> =
-            (0..length).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let length = if round % 2000 == 0 {
+            300_000
+        } else {
+            random.usize(..9)
+        };
+        let mut parts: Vec<&str> = (0..length)
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
         let answer = parts.concat();
         for _ in 0..random.usize(..3) {
             let at = random.usize(..=parts.len());
@@ -87,7 +115,11 @@ fn every_mode_agrees_with_its_definition() {
         }
         let output = parts.concat();
         for (spacing, ignores_case, tolerance) in modes {
-            let comparison = Comparison { spacing, ignores_case, tolerance };
+            let comparison = Comparison {
+                spacing,
+                ignores_case,
+                tolerance,
+            };
             let is_accepted = run(comparison, &output, &answer).is_accepted();
             assert_eq!(
                 is_accepted,
@@ -103,7 +135,14 @@ fn every_mode_agrees_with_its_definition() {
 #[test]
 fn a_difference_deep_in_a_long_line_is_placed_exactly() {
     let line = "123 ".repeat(200_000);
-    let ruling = run(Comparison::default(), &format!("x\n{line}45 6"), &format!("x\n{line}46 6"));
-    assert_eq!(ruling.message, "line 2, token 200001: expected `46`, got `45`");
+    let ruling = run(
+        Comparison::default(),
+        &format!("x\n{line}45 6"),
+        &format!("x\n{line}46 6"),
+    );
+    assert_eq!(
+        ruling.message,
+        "line 2, token 200001: expected `46`, got `45`"
+    );
     assert!(ruling.evidence.len() < 400, "{}", ruling.evidence);
 }

@@ -38,16 +38,27 @@ pub fn add(
         .prepare(crew.pool.worker(), input, answer, None)
         .map_err(|refusal| refusal.into_fault())
         .at("standard input")?;
-    let note = jury.objection(&trial).map_or(String::new(), |note| format!(" ({note})"));
+    let note = jury
+        .objection(&trial)
+        .map_or(String::new(), |note| format!(" ({note})"));
     let path = store(&jury, &name, trial)?;
-    context.console.print(&format!("added {}{note}\n", relative(&path, &root())));
+    context
+        .console
+        .print(&format!("added {}{note}\n", relative(&path, &root())));
     Ok(0)
 }
 
 /// Writes a trial as a case, and returns the path of its input.
 pub fn store(jury: &Jury, name: &CaseName, trial: Trial) -> Result<PathBuf> {
     let input = trial.input.head(64)?;
-    let optimum =
-        jury.problem.puzzle().map(|puzzle| Data::Bytes(puzzle.answer(puzzle.board(&input)).into()));
-    save::create_case(&jury.problem, name, &trial.input, trial.answer.or(optimum).as_ref())
+    let optimum = jury
+        .problem
+        .puzzle()
+        .map(|puzzle| Data::Bytes(puzzle.answer(puzzle.board(&input)).into()));
+    save::create_case(
+        &jury.problem,
+        name,
+        &trial.input,
+        trial.answer.or(optimum).as_ref(),
+    )
 }

@@ -27,12 +27,16 @@ pub fn check(context: &Context, arguments: &CheckArgs) -> Result<u8> {
     let [input, output] =
         [&arguments.input, &arguments.output].map(|path| context.read(path, crew.temp()));
     let trial = jury.prepare(crew.pool.worker(), input?, answer.as_deref(), options);
-    let trial = trial.map_err(|refusal| refusal.into_fault()).at(&arguments.input)?;
+    let trial = trial
+        .map_err(|refusal| refusal.into_fault())
+        .at(&arguments.input)?;
     let ruling = jury.check(crew.pool.worker(), &trial, &output?)?;
 
     context.console.write(Stream::Output, |printer| {
-        let message =
-            jury.objection(&trial).filter(|_| ruling.is_accepted()).unwrap_or(&ruling.message);
+        let message = jury
+            .objection(&trial)
+            .filter(|_| ruling.is_accepted())
+            .unwrap_or(&ruling.message);
         writeln!(
             printer.out,
             "{}{}{}",
@@ -40,7 +44,10 @@ pub fn check(context: &Context, arguments: &CheckArgs) -> Result<u8> {
             if message.is_empty() { "" } else { ": " },
             one_line(message)
         )?;
-        let evidence = ruling.evidence.split_once(":\n").filter(|_| !context.console.flags.quiet);
+        let evidence = ruling
+            .evidence
+            .split_once(":\n")
+            .filter(|_| !context.console.flags.quiet);
         evidence.map_or(Ok(()), |(title, text)| printer.section(title, text))
     });
     Ok(match ruling.verdict {

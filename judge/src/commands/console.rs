@@ -30,7 +30,12 @@ pub enum Stream {
 impl Console {
     pub fn new(flags: Global, cancel: Cancel) -> Console {
         let started_in = env::current_dir().unwrap_or_default();
-        Console { flags, started_in, cancel, output_fault: Arc::default() }
+        Console {
+            flags,
+            started_in,
+            cancel,
+            output_fault: Arc::default(),
+        }
     }
 
     /// Fails if something could not be written to standard output.
@@ -55,21 +60,27 @@ impl Console {
         let has_colour = self.flags.color == When::Always
             || (self.flags.color == When::Auto && is_terminal && !is_refused);
         let mut out = BufWriter::new(out);
-        let written =
-            write(&mut Printer { out: &mut out, has_colour, is_verbose: self.flags.verbose })
-                .and_then(|()| out.flush());
+        let written = write(&mut Printer {
+            out: &mut out,
+            has_colour,
+            is_verbose: self.flags.verbose,
+        })
+        .and_then(|()| out.flush());
         if let Err(error) = written
             && stream == Stream::Output
             && error.kind() != io::ErrorKind::BrokenPipe
         {
-            self.output_fault.get_or_init(|| Fault::at("standard output", error));
+            self.output_fault
+                .get_or_init(|| Fault::at("standard output", error));
             // `--watch` and `listen` would go on for ever, unheard.
             self.cancel.request();
         }
     }
 
     pub fn print(&self, text: &str) {
-        self.write(Stream::Output, |printer| printer.out.write_all(printable(text).as_bytes()));
+        self.write(Stream::Output, |printer| {
+            printer.out.write_all(printable(text).as_bytes())
+        });
     }
 
     /// A line about what the command is doing, which `-q` leaves out.
@@ -81,7 +92,13 @@ impl Console {
 
     pub fn faults(&self, report: &mut Report) {
         report.tidy_faults();
-        let warnings = if self.flags.quiet { &[][..] } else { &report.warnings };
-        self.write(Stream::Error, |printer| printer.faults(warnings, &report.errors));
+        let warnings = if self.flags.quiet {
+            &[][..]
+        } else {
+            &report.warnings
+        };
+        self.write(Stream::Error, |printer| {
+            printer.faults(warnings, &report.errors)
+        });
     }
 }

@@ -20,19 +20,26 @@ fn json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 impl ReportArgs {
     fn requested(&self) -> impl Iterator<Item = (&Path, Format)> {
-        let all: [(&Option<PathBuf>, Format); 3] =
-            [(&self.html, html::write), (&self.junit, junit::write), (&self.json, json)];
-        all.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format)))
+        let all: [(&Option<PathBuf>, Format); 3] = [
+            (&self.html, html::write),
+            (&self.junit, junit::write),
+            (&self.json, json),
+        ];
+        all.into_iter()
+            .filter_map(|(path, format)| Some((path.as_deref()?, format)))
     }
 }
 
 /// Returns the exit code. Reports are written for a run that could not start, too.
 pub fn deliver(context: &Context, reports: &ReportArgs, result: Result<Report>) -> u8 {
     let interrupted = context.cancel.is_requested();
-    let mut report =
-        result.unwrap_or_else(
-            |fault| if interrupted { Report::new(super::root()) } else { failed(fault) },
-        );
+    let mut report = result.unwrap_or_else(|fault| {
+        if interrupted {
+            Report::new(super::root())
+        } else {
+            failed(fault)
+        }
+    });
     report.interrupted |= interrupted;
     if !report.errors.is_empty() || report.interrupted {
         for path in reports.paths().filter(|path| overwrite::may_be_work(path)) {
@@ -68,16 +75,26 @@ pub fn deliver(context: &Context, reports: &ReportArgs, result: Result<Report>) 
     let pause =
         (on_github && shows_foreign_text).then(|| format!("judge-{:032x}", fastrand::u128(..)));
     console.write(stream, |printer| {
-        pause.iter().try_for_each(|token| writeln!(printer.out, "::stop-commands::{token}"))?;
-        if console.flags.quiet { Ok(()) } else { printer.results(&report) }
+        pause
+            .iter()
+            .try_for_each(|token| writeln!(printer.out, "::stop-commands::{token}"))?;
+        if console.flags.quiet {
+            Ok(())
+        } else {
+            printer.results(&report)
+        }
     });
     console.faults(&mut report);
     console.write(stream, |printer| {
-        pause.iter().try_for_each(|token| writeln!(printer.out, "::{token}::"))?;
+        pause
+            .iter()
+            .try_for_each(|token| writeln!(printer.out, "::{token}::"))?;
         if on_github {
             let workspace =
                 env::var_os("GITHUB_WORKSPACE").map_or(report.root.clone(), PathBuf::from);
-            printer.out.write_all(github::annotations(&report, &workspace).as_bytes())?;
+            printer
+                .out
+                .write_all(github::annotations(&report, &workspace).as_bytes())?;
         }
         printer.last_line(&report)
     });
@@ -89,7 +106,10 @@ pub fn deliver(context: &Context, reports: &ReportArgs, result: Result<Report>) 
             .and_then(|mut file| file.write_all(github::step_summary(&report).as_bytes()))
             .at(path)
         {
-            console.faults(&mut Report { warnings: vec![fault], ..Report::default() });
+            console.faults(&mut Report {
+                warnings: vec![fault],
+                ..Report::default()
+            });
         }
     }
     report.exit_code()

@@ -57,9 +57,9 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
     };
     context.console.faults(&mut report);
     let say = |text: String| {
-        context
-            .console
-            .write(Stream::Error, |printer| writeln!(printer.out, "{}", printable(text.trim_end())))
+        context.console.write(Stream::Error, |printer| {
+            writeln!(printer.out, "{}", printable(text.trim_end()))
+        })
     };
     let Some(program) = &entrant.program else {
         say(format!("CE:\n{}", entrant.report.message));
@@ -69,7 +69,9 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
     let mut contestant = jury.contestant(program, limits);
     let profile = &mut contestant.profile;
     (profile.streams, profile.may_wait) = (Streams::Live, io::stdin().is_terminal());
-    let input = (!profile.may_wait).then(|| context.read("-".as_ref(), crew.temp())).transpose()?;
+    let input = (!profile.may_wait)
+        .then(|| context.read("-".as_ref(), crew.temp()))
+        .transpose()?;
     let stdin = match &input {
         Some(input) => Stdin::Data(input),
         None => {
@@ -79,7 +81,11 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
             Stdin::Pipe(reader.into())
         }
     };
-    let mut running = crew.pool.worker().solutions()?.run(profile, Vec::new(), stdin)?;
+    let mut running = crew
+        .pool
+        .worker()
+        .solutions()?
+        .run(profile, Vec::new(), stdin)?;
     if !show(&mut running)? {
         running.stop()?;
     }
@@ -99,19 +105,32 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
     );
     let mut failure = failure(&observed, &contestant.profile.limits, &program.source.path);
     if let Some(failure) = failure.as_mut().filter(|_| observed.stop.is_none()) {
-        let trial =
-            Trial { input: input.unwrap_or(Data::Bytes(Vec::new())), answer: None, options: None };
+        let trial = Trial {
+            input: input.unwrap_or(Data::Bytes(Vec::new())),
+            answer: None,
+            options: None,
+        };
         let stderr = lossy(&observed.stderr);
-        if let Some(hint) =
-            jury.sandbox_hint(crew.pool.worker(), &contestant, &trial, failure.verdict, &stderr)
-        {
+        if let Some(hint) = jury.sandbox_hint(
+            crew.pool.worker(),
+            &contestant,
+            &trial,
+            failure.verdict,
+            &stderr,
+        ) {
             failure.message += &format!("; {hint}");
         }
     }
-    say(failure.as_ref().map_or(format!("finished: {figures}"), |failure| {
-        format!("{}: {}\n{figures}", failure.verdict, failure.message)
-    }));
-    Ok(if context.cancel.is_requested() { INTERRUPTED } else { failure.is_some().into() })
+    say(failure
+        .as_ref()
+        .map_or(format!("finished: {figures}"), |failure| {
+            format!("{}: {}\n{figures}", failure.verdict, failure.message)
+        }));
+    Ok(if context.cancel.is_requested() {
+        INTERRUPTED
+    } else {
+        failure.is_some().into()
+    })
 }
 
 /// Passes output on: as it is to a file or a pipe, without control codes to a terminal. Says whether

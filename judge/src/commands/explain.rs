@@ -10,9 +10,10 @@ use crate::text::{FinalNewline, count, suggestion};
 
 pub fn explain(context: &Context, problem: &Path, board: Option<&Path>) -> Result<u8> {
     let problem = named_problem(problem)?;
-    let (Some(puzzle), Some(grid)) =
-        (problem.puzzle(), problem.shape.as_ref().and_then(|shape| shape.single_grid()))
-    else {
+    let (Some(puzzle), Some(grid)) = (
+        problem.puzzle(),
+        problem.shape.as_ref().and_then(|shape| shape.single_grid()),
+    ) else {
         return Err(Fault::new(format!(
             "`{}` is not one of the built-in puzzles, so the judge knows no play",
             problem.id
@@ -27,14 +28,22 @@ pub fn explain(context: &Context, problem: &Path, board: Option<&Path>) -> Resul
         None => locate(&problem, board)
             .and_then(|path| Ok((path.clone(), context.read(&path, &temp)?)))?,
     };
-    let name = if name == Path::new("-") { "standard input".into() } else { name };
-    let text =
-        text.decoded(&temp, FinalNewline::Add).and_then(|text| text.head(1 << 20)).at(&name)?;
+    let name = if name == Path::new("-") {
+        "standard input".into()
+    } else {
+        name
+    };
+    let text = text
+        .decoded(&temp, FinalNewline::Add)
+        .and_then(|text| text.head(1 << 20))
+        .at(&name)?;
     let board = puzzle.board(grid.tidy(&text).at(&name)?.as_bytes());
 
     context.console.print(&match puzzle.shortest_replay(board) {
         Some(replay) => {
-            let note = puzzle.objection(board).map_or(String::new(), |note| format!(": {note}"));
+            let note = puzzle
+                .objection(board)
+                .map_or(String::new(), |note| format!(": {note}"));
             format!(
                 "{}\nThe least is {}{note}. A right output:\n{}",
                 replay.drawn(),
@@ -66,7 +75,9 @@ fn locate(problem: &Problem, named: Option<&Path>) -> Result<PathBuf> {
         (None, Some(path)) if path == Path::new("-") || path.exists() => Ok(path.into()),
         (None, _) => {
             let hint = suggestion(&name, problem.cases.iter().map(|case| &*case.name));
-            Err(Fault::new(format!("no case or file is named `{name}`{hint}")))
+            Err(Fault::new(format!(
+                "no case or file is named `{name}`{hint}"
+            )))
         }
     }
 }

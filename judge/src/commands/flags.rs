@@ -20,7 +20,11 @@ impl RunningArgs {
     }
 
     pub fn setup(&self) -> Setup {
-        Setup { sandbox: self.sandbox, debug: self.debug, ..Setup::default() }
+        Setup {
+            sandbox: self.sandbox,
+            debug: self.debug,
+            ..Setup::default()
+        }
     }
 }
 
@@ -46,21 +50,35 @@ impl JudgingArgs {
 
     /// The flags among these that can change a verdict.
     pub fn words(&self) -> Vec<String> {
-        let RunningArgs { time_limit, memory_limit, debug, sandbox, ref libraries } = self.running;
+        let RunningArgs {
+            time_limit,
+            memory_limit,
+            debug,
+            sandbox,
+            ref libraries,
+        } = self.running;
         let valued = [
-            ("--time-limit", time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+            (
+                "--time-limit",
+                time_limit.map(|time| format!("{}s", time.as_secs_f64())),
+            ),
             (
                 "--memory-limit",
                 memory_limit.map(|size| format!("{}MiB", size.0 as f64 / 1_048_576.0)),
             ),
             ("--sandbox", (sandbox == Sandbox::Off).then(|| "off".into())),
             ("--checker", self.checker.clone()),
-            ("--float", self.float.map(|tolerance| format!("{tolerance:e}"))),
+            (
+                "--float",
+                self.float.map(|tolerance| format!("{tolerance:e}")),
+            ),
             ("--reference", self.reference.as_deref().map(word)),
             ("--generator", self.generator.as_deref().map(word)),
             ("--input", self.input.clone()),
         ];
-        let libraries = libraries.iter().map(|folder| ("--library", Some(word(folder))));
+        let libraries = libraries
+            .iter()
+            .map(|folder| ("--library", Some(word(folder))));
         words_of(valued.into_iter().chain(libraries))
             .chain(debug.then(|| "--debug".into()))
             .collect()
@@ -81,7 +99,10 @@ pub fn word(path: &Path) -> String {
 pub fn words_of(
     flags: impl IntoIterator<Item = (&'static str, Option<String>)>,
 ) -> impl Iterator<Item = String> {
-    flags.into_iter().filter_map(|(flag, value)| Some([flag.to_string(), value?])).flatten()
+    flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some([flag.to_string(), value?]))
+        .flatten()
 }
 
 /// Gives each solution the command that judges it again: `before`, its path, and then `after`.
@@ -96,14 +117,25 @@ pub fn set_commands(context: &Context, report: &mut Report, before: &[String], a
     };
     let directory: Vec<String> =
         words_of([("-C", context.console.flags.directory.as_deref().map(word))]).collect();
-    for SolutionReport { solution, command, .. } in &mut report.solutions {
+    for SolutionReport {
+        solution, command, ..
+    } in &mut report.solutions
+    {
         let path = absolute(&report.root.join(&*solution))
             .map_or(solution.clone(), |path| relative(&path, &here));
-        let path = [if path.starts_with('-') { format!("./{path}") } else { path }];
+        let path = [if path.starts_with('-') {
+            format!("./{path}")
+        } else {
+            path
+        }];
         let words = [&directory[..], before, &path, after].concat();
         *command = format!(
             "{program} {}",
-            words.iter().map(|word| shell_word(word)).collect::<Vec<String>>().join(" ")
+            words
+                .iter()
+                .map(|word| shell_word(word))
+                .collect::<Vec<String>>()
+                .join(" ")
         );
     }
 }

@@ -15,10 +15,20 @@ const MAX_NAMES: usize = 60;
 const WIDTH: usize = 96;
 
 pub fn list(context: &Context, targets: Vec<PathBuf>) -> Result<u8> {
-    let mut plan = Selection { targets, ..Selection::default() }.plan()?;
-    let setup = Setup { shows_progress: !context.console.flags.quiet, ..Setup::default() };
+    let mut plan = Selection {
+        targets,
+        ..Selection::default()
+    }
+    .plan()?;
+    let setup = Setup {
+        shows_progress: !context.console.flags.quiet,
+        ..Setup::default()
+    };
     // Nothing is run, so whether solutions could be confined is of no interest.
-    set_modules_apart(&mut Crew::new(setup, &context.cancel, &mut Report::default())?, &mut plan);
+    set_modules_apart(
+        &mut Crew::new(setup, &context.cancel, &mut Report::default())?,
+        &mut plan,
+    );
     context.cancel.check()?;
     plan.report.tidy_faults();
     let console = &context.console;
@@ -31,15 +41,21 @@ pub fn list(context: &Context, targets: Vec<PathBuf>) -> Result<u8> {
         .for_each(|skip| console.note(&format!("skipped: {}", one_line(&skip.to_string()))));
     console.faults(&mut plan.report);
     let total = |size: fn(&Problem) -> usize| plan.problems.iter().map(size).sum::<usize>() as u64;
-    let (solutions, cases) =
-        (total(|problem| problem.solutions.len()), total(|problem| problem.cases.len()));
+    let (solutions, cases) = (
+        total(|problem| problem.solutions.len()),
+        total(|problem| problem.cases.len()),
+    );
     console.print(&format!(
         "{}, {}, {}\n",
         count(total(|_| 1), "problem"),
         count(solutions, "solution"),
         count(cases, "case")
     ));
-    Ok(if plan.report.errors.is_empty() { 0 } else { SET_UP_FAULT })
+    Ok(if plan.report.errors.is_empty() {
+        0
+    } else {
+        SET_UP_FAULT
+    })
 }
 
 fn describe(problem: &Problem, root: &Path, shows_all: bool) -> String {
@@ -52,22 +68,61 @@ fn describe(problem: &Problem, root: &Path, shows_all: bool) -> String {
     };
     let mut rows: Vec<(&str, String)> = vec![(
         "limits",
-        format!("{time}, {} of memory, {} of output", problem.limits.memory, problem.limits.output),
+        format!(
+            "{time}, {} of memory, {} of output",
+            problem.limits.memory, problem.limits.output
+        ),
     )];
     let path = |path: &Path| relative(path, root);
-    rows.extend(problem.interactor.is_none().then(|| ("checker", problem.checker.describe())));
-    rows.extend(problem.interactor.iter().map(|helper| ("interactor", path(&helper.source.path))));
-    rows.extend(problem.validators.iter().map(|helper| ("validator", path(&helper.source.path))));
-    rows.extend(problem.reference.iter().map(|source| ("reference", path(&source.path))));
-    rows.extend(problem.generator.iter().map(|source| ("generator", path(&source.path))));
-    rows.extend(problem.libraries.iter().map(|folder| ("library", path(folder))));
+    rows.extend(
+        problem
+            .interactor
+            .is_none()
+            .then(|| ("checker", problem.checker.describe())),
+    );
+    rows.extend(
+        problem
+            .interactor
+            .iter()
+            .map(|helper| ("interactor", path(&helper.source.path))),
+    );
+    rows.extend(
+        problem
+            .validators
+            .iter()
+            .map(|helper| ("validator", path(&helper.source.path))),
+    );
+    rows.extend(
+        problem
+            .reference
+            .iter()
+            .map(|source| ("reference", path(&source.path))),
+    );
+    rows.extend(
+        problem
+            .generator
+            .iter()
+            .map(|source| ("generator", path(&source.path))),
+    );
+    rows.extend(
+        problem
+            .libraries
+            .iter()
+            .map(|folder| ("library", path(folder))),
+    );
     for solution in &problem.solutions {
-        let language =
-            solution.source.language.as_ref().map_or("executable", |language| &language.name);
+        let language = solution
+            .source
+            .language
+            .as_ref()
+            .map_or("executable", |language| &language.name);
         let expected = solution.expectation.label(Verdict::Ac, true);
         rows.push((
             "solution",
-            format!("{} ({language}, expected {expected})", path(&solution.source.path)),
+            format!(
+                "{} ({language}, expected {expected})",
+                path(&solution.source.path)
+            ),
         ));
     }
     rows.extend(problem.modules.iter().map(|file| ("module", path(file))));
@@ -92,8 +147,14 @@ fn describe(problem: &Problem, root: &Path, shows_all: bool) -> String {
     let rows: String = rows
         .iter()
         .map(|(label, text)| {
-            format!("  {label:11} {}", one_line(text)).trim_end().to_string() + "\n"
+            format!("  {label:11} {}", one_line(text))
+                .trim_end()
+                .to_string()
+                + "\n"
         })
         .collect();
-    format!("{}\n{rows}", one_line(format!("{}  {}", problem.id, problem.title).trim_end()))
+    format!(
+        "{}\n{rows}",
+        one_line(format!("{}  {}", problem.id, problem.title).trim_end())
+    )
 }

@@ -27,7 +27,10 @@ impl ProjectLock {
         // Any other error is that of a file system without locks, where one command must still work.
         while let Err(TryLockError::WouldBlock) = folder.try_lock() {
             if started.elapsed() > MAX_WAIT {
-                return Err(Fault::at(root, "another command keeps this folder locked; try again"));
+                return Err(Fault::at(
+                    root,
+                    "another command keeps this folder locked; try again",
+                ));
             }
             thread::sleep(RETRY_AFTER);
         }

@@ -46,7 +46,10 @@ pub fn dispatch(cli: Cli) -> u8 {
     let console = Console::new(cli.global, cancel.as_ref().cloned().unwrap_or_default());
     let command = cli.command.unwrap_or(Command::Run(cli.run));
     let result = console.enter_directory().and_then(|()| {
-        let context = Context { console: console.clone(), cancel: cancel? };
+        let context = Context {
+            console: console.clone(),
+            cancel: cancel?,
+        };
         let result = execute(command, &context);
         console.check_output()?;
         match result {
@@ -70,9 +73,11 @@ fn execute(command: Command, context: &Context) -> Result<u8> {
         Command::Explain { problem, board } => {
             explain::explain(context, &problem, board.as_deref())
         }
-        Command::Add { problem, name, answer } => {
-            add::add(context, &problem, name.as_deref(), answer.as_deref())
-        }
+        Command::Add {
+            problem,
+            name,
+            answer,
+        } => add::add(context, &problem, name.as_deref(), answer.as_deref()),
         Command::Init => scaffold::init(context),
         Command::New { problem, template } => {
             scaffold::new(context, &problem, template.lang.as_deref())
@@ -85,8 +90,10 @@ fn execute(command: Command, context: &Context) -> Result<u8> {
         Command::Merge { shards, reports } => {
             reports.check()?;
             reports.check_apart_from(&shards)?;
-            let merged = crate::report::merge::merge(&shards)
-                .map(|report| Report { root: root(), ..report });
+            let merged = crate::report::merge::merge(&shards).map(|report| Report {
+                root: root(),
+                ..report
+            });
             Ok(deliver::deliver(context, &reports, merged))
         }
         Command::Completions { shell } => {
@@ -99,21 +106,32 @@ fn execute(command: Command, context: &Context) -> Result<u8> {
 }
 
 fn root() -> std::path::PathBuf {
-    Project::find_root().or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    Project::find_root()
+        .or_else(|| std::env::current_dir().ok())
+        .unwrap_or_default()
 }
 
 /// The report of a command that could not start.
 fn failed(fault: Fault) -> Report {
-    Report { errors: vec![fault], ..Report::new(root()) }
+    Report {
+        errors: vec![fault],
+        ..Report::new(root())
+    }
 }
 
 /// The problem that a command's PROBLEM argument names, with its cases and without its solutions.
 fn named_problem(name: &Path) -> Result<Problem> {
-    let (_, mut problem) =
-        Selection { problem: Some(name.into()), ..Selection::default() }.sole_problem()?;
+    let (_, mut problem) = Selection {
+        problem: Some(name.into()),
+        ..Selection::default()
+    }
+    .sole_problem()?;
     problem.solutions.clear();
     problem.generator = None;
-    problem.package.iter_mut().for_each(|rules| rules.timing = Timing::Given(String::new()));
+    problem
+        .package
+        .iter_mut()
+        .for_each(|rules| rules.timing = Timing::Given(String::new()));
     Ok(problem)
 }
 
@@ -125,7 +143,9 @@ impl Context {
         let lineup = assemble(&mut crew, vec![problem], &mut report).pop();
         Ok((
             crew,
-            lineup.ok_or_else(|| report.errors.pop().unwrap_or(Fault::new("interrupted")))?.jury,
+            lineup
+                .ok_or_else(|| report.errors.pop().unwrap_or(Fault::new("interrupted")))?
+                .jury,
         ))
     }
 
@@ -144,7 +164,13 @@ struct Stdin<'a>(&'a Cancel);
 
 impl Read for Stdin<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (stdin, patience) = (io::stdin(), Timespec { tv_sec: 0, tv_nsec: 100_000_000 });
+        let (stdin, patience) = (
+            io::stdin(),
+            Timespec {
+                tv_sec: 0,
+                tv_nsec: 100_000_000,
+            },
+        );
         loop {
             self.0.check()?;
             if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&patience))? > 0 {

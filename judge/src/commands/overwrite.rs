@@ -11,7 +11,9 @@ use crate::text::Data;
 
 impl ReportArgs {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.html, &self.junit, &self.json].into_iter().filter_map(Option::as_deref)
+        [&self.html, &self.junit, &self.json]
+            .into_iter()
+            .filter_map(Option::as_deref)
     }
 
     /// What can be told from the names alone, before anything is read.
@@ -21,20 +23,31 @@ impl ReportArgs {
             return Err(refusal(path));
         }
         match (1..paths.len()).find(|&index| paths[..index].contains(&paths[index])) {
-            Some(index) => Err(Fault::at(paths[index], "two reports cannot go to the same place")),
+            Some(index) => Err(Fault::at(
+                paths[index],
+                "two reports cannot go to the same place",
+            )),
             None => Ok(()),
         }
     }
 
     /// For files that the command reads, even if they are reports.
     pub fn check_apart_from(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
-        let is_input = |path: &Path| inputs.iter().any(|input| is_same_file(input.as_ref(), path));
-        self.paths().find(|path| is_input(path)).map_or(Ok(()), |path| Err(refusal(path)))
+        let is_input = |path: &Path| {
+            inputs
+                .iter()
+                .any(|input| is_same_file(input.as_ref(), path))
+        };
+        self.paths()
+            .find(|path| is_input(path))
+            .map_or(Ok(()), |path| Err(refusal(path)))
     }
 
     /// Refuses the reports that would replace a file of these problems. Says whether there were any.
     pub fn refuse_problem_files(&self, problems: &[Problem], report: &mut Report) -> bool {
-        self.refuse(report, |real| problems.iter().any(|problem| belongs_to(problem, real)))
+        self.refuse(report, |real| {
+            problems.iter().any(|problem| belongs_to(problem, real))
+        })
     }
 
     /// The same for the files that the builds have used.
@@ -46,7 +59,10 @@ impl ReportArgs {
     }
 
     fn refuse(&self, report: &mut Report, is_used: impl Fn(&Path) -> bool) -> bool {
-        for path in self.paths().filter(|path| is_replaced(path) && !is_report(path)) {
+        for path in self
+            .paths()
+            .filter(|path| is_replaced(path) && !is_report(path))
+        {
             if path.canonicalize().is_ok_and(|real| is_used(&real)) {
                 report.errors.push(refusal(path));
                 report.refused_reports.push(path.into());
@@ -59,8 +75,9 @@ impl ReportArgs {
 /// After an error, the files that the run would have used are not all known, so any may be one.
 pub fn may_be_work(path: &Path) -> bool {
     let has_text = path.metadata().is_ok_and(|file| file.len() > 0);
-    let is_named_like_report =
-        ["json", "xml", "html"].iter().any(|ending| has_ending(path, ending));
+    let is_named_like_report = ["json", "xml", "html"]
+        .iter()
+        .any(|ending| has_ending(path, ending));
     is_replaced(path) && has_text && !is_report(path) && !is_named_like_report
 }
 
@@ -87,7 +104,8 @@ fn is_replaced(path: &Path) -> bool {
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    a.canonicalize()
+        .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 fn has_ending(path: &Path, ending: &str) -> bool {
@@ -102,11 +120,17 @@ fn is_report(path: &Path) -> bool {
 }
 
 fn is_named_like_work(path: &Path) -> bool {
-    let is_case = ["in", "out", "ans"].iter().any(|ending| has_ending(path, ending))
+    let is_case = ["in", "out", "ans"]
+        .iter()
+        .any(|ending| has_ending(path, ending))
         && path.with_extension("in").exists();
-    let is_header = ["h", "hh", "hpp", "hxx"].iter().any(|ending| has_ending(path, ending));
+    let is_header = ["h", "hh", "hpp", "hxx"]
+        .iter()
+        .any(|ending| has_ending(path, ending));
     let is_source = || {
-        let languages = Project::open().map(|project| project.languages).unwrap_or_default();
+        let languages = Project::open()
+            .map(|project| project.languages)
+            .unwrap_or_default();
         languages.source(path).is_ok()
     };
     // On some file systems every file is executable, an earlier report too.

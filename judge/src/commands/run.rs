@@ -15,11 +15,16 @@ use crate::trial::set_modules_apart;
 
 pub fn run(context: &Context, arguments: &RunArgs) -> Result<u8> {
     arguments.reports.check()?;
-    let plan =
-        arguments.selection().plan().map_err(|fault| arguments.misspelt_command().unwrap_or(fault));
+    let plan = arguments
+        .selection()
+        .plan()
+        .map_err(|fault| arguments.misspelt_command().unwrap_or(fault));
     let result = plan.and_then(|mut plan| {
-        let mut crew =
-            Crew::new(arguments.judging.setup(context), &context.cancel, &mut plan.report)?;
+        let mut crew = Crew::new(
+            arguments.judging.setup(context),
+            &context.cancel,
+            &mut plan.report,
+        )?;
         set_modules_apart(&mut crew, &mut plan);
         arguments.grade(context, &mut crew, plan)
     });
@@ -44,7 +49,10 @@ impl RunArgs {
         crew: &mut Crew,
         mut plan: Plan,
     ) -> Result<Report> {
-        if self.reports.refuse_problem_files(&plan.problems, &mut plan.report) {
+        if self
+            .reports
+            .refuse_problem_files(&plan.problems, &mut plan.report)
+        {
             return Ok(plan.report);
         }
         let options = Options {
@@ -55,7 +63,14 @@ impl RunArgs {
             baseline: None,
         };
         let baseline = self.read_baseline()?;
-        let mut report = grade(crew, plan, Options { baseline: baseline.as_ref(), ..options });
+        let mut report = grade(
+            crew,
+            plan,
+            Options {
+                baseline: baseline.as_ref(),
+                ..options
+            },
+        );
         self.reports.refuse_built_files(&crew.builder, &mut report);
         let places = [("--problem", &self.problem), ("--cases", &self.cases)]
             .map(|(flag, path)| (flag, path.as_deref().map(word)));
@@ -68,7 +83,10 @@ impl RunArgs {
     fn misspelt_command(&self) -> Option<Fault> {
         let is_problem = |word: &str| {
             Project::open().map_or(true, |project| {
-                project.ids.iter().any(|id| strsim::levenshtein(id, word) <= 1)
+                project
+                    .ids
+                    .iter()
+                    .any(|id| strsim::levenshtein(id, word) <= 1)
             })
         };
         let word = self
@@ -86,7 +104,9 @@ impl RunArgs {
     }
 
     fn read_baseline(&self) -> Result<Option<Baseline>> {
-        let Some(path) = &self.baseline else { return Ok(None) };
+        let Some(path) = &self.baseline else {
+            return Ok(None);
+        };
         Baseline::new(path, merge::read(path)?, self.selection()).map(Some)
     }
 }

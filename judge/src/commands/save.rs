@@ -46,20 +46,30 @@ pub fn replace(
     }
     let path = path.canonicalize().unwrap_or(path.into());
     let file = written_beside(&path, write)?;
-    existing.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+    existing.map_or(Ok(()), |old| {
+        file.as_file().set_permissions(old.permissions())
+    })?;
     file.persist(path)?;
     Ok(())
 }
 
 /// Creates all the files or none, and never overwrites one.
 pub fn create(files: &[(PathBuf, &Data)]) -> Result<()> {
-    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        return Err(Fault::at(taken, "this file exists already, and is never overwritten"));
+    if let Some((taken, _)) = files
+        .iter()
+        .find(|(path, _)| path.symlink_metadata().is_ok())
+    {
+        return Err(Fault::at(
+            taken,
+            "this file exists already, and is never overwritten",
+        ));
     }
     for (done, (path, data)) in files.iter().enumerate() {
         let file = written_beside(path, |out| io::copy(&mut data.open()?, out).map(drop));
         if let Err(error) = file.and_then(|file| Ok(file.persist_noclobber(path)?)) {
-            files[..done].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+            files[..done]
+                .iter()
+                .for_each(|(path, _)| drop(fs::remove_file(path)));
             return Err(error).at(path);
         }
     }
@@ -68,14 +78,21 @@ pub fn create(files: &[(PathBuf, &Data)]) -> Result<()> {
 
 pub fn check_writable(problem: &Problem) -> Result<()> {
     problem.package.as_ref().map_or(Ok(()), |rules| {
-        Err(Fault::at(&rules.folder, "the judge never writes into a contest package"))
+        Err(Fault::at(
+            &rules.folder,
+            "the judge never writes into a contest package",
+        ))
     })
 }
 
 fn is_taken(problem: &Problem, name: &str) -> bool {
     problem.cases.iter().any(|case| *case.name == *name)
         || ["in", "out", "ans"].iter().any(|ending| {
-            problem.case_folder.join(format!("{name}.{ending}")).symlink_metadata().is_ok()
+            problem
+                .case_folder
+                .join(format!("{name}.{ending}"))
+                .symlink_metadata()
+                .is_ok()
         })
 }
 
@@ -91,7 +108,10 @@ pub enum CaseName {
 
 /// The first of `stem-1`, `stem-2` and so on that no case has.
 pub fn free_name(problem: &Problem, stem: &'static str) -> CaseName {
-    CaseName::Numbered { stem, number: free_number(problem, stem, 1) }
+    CaseName::Numbered {
+        stem,
+        number: free_number(problem, stem, 1),
+    }
 }
 
 fn free_number(problem: &Problem, stem: &str, mut number: u64) -> u64 {
@@ -118,7 +138,9 @@ pub fn create_case(
     let path = |ending: &str| problem.case_folder.join(format!("{name}.{ending}"));
     let file = format!("{name}.in");
     if name.contains(char::is_control)
-        || file.split('/').any(|part| part.is_empty() || is_ignored(part))
+        || file
+            .split('/')
+            .any(|part| part.is_empty() || is_ignored(part))
     {
         return Err(Fault::new(format!(
             "{name:?} cannot name a case: it would be hidden, or lie outside the problem's folder"

@@ -23,10 +23,19 @@ const TEMPLATES: [(&str, &str); 7] = [
 const EXAMPLE: [(&str, &str); 7] = [
     ("cases/sum/sample.in", "3\n1 2 3\n"),
     ("cases/sum/sample.out", "6\n"),
-    ("cases/sum/overflow.in", "3\n1000000000 1000000000 1000000000\n"),
+    (
+        "cases/sum/overflow.in",
+        "3\n1000000000 1000000000 1000000000\n",
+    ),
     ("cases/sum/overflow.out", "3000000000\n"),
-    ("solutions/sum/sum.rs", include_str!("templates/example_sum.txt")),
-    ("solutions/sum/wrong_answer/narrow.rs", include_str!("templates/example_narrow.txt")),
+    (
+        "solutions/sum/sum.rs",
+        include_str!("templates/example_sum.txt"),
+    ),
+    (
+        "solutions/sum/wrong_answer/narrow.rs",
+        include_str!("templates/example_narrow.txt"),
+    ),
     (CONFIG_FILE, include_str!("templates/example_config.txt")),
 ];
 
@@ -39,7 +48,9 @@ pub fn init(context: &Context) -> Result<u8> {
         ));
     }
     create_texts(&files)?;
-    files.iter().for_each(|(path, _)| context.console.note(&format!("created {}", path.display())));
+    files
+        .iter()
+        .for_each(|(path, _)| context.console.note(&format!("created {}", path.display())));
     context.console.print("now run `judge`\n");
     Ok(0)
 }
@@ -51,8 +62,13 @@ pub fn new(context: &Context, id: &str, language: Option<&str>) -> Result<u8> {
         return Err(Project::missing());
     }
     let settings = "time_limit = \"2s\"\nmemory_limit = \"256MiB\"\n# input = 'int(1, 100)'\n";
-    let solution =
-        create_problem(&project, id, settings, &template(&project, language)?, Vec::new())?;
+    let solution = create_problem(
+        &project,
+        id,
+        settings,
+        &template(&project, language)?,
+        Vec::new(),
+    )?;
     drop(lock);
     context.console.print(&format!(
         "created {}; put cases in cases/{id}/, or use `judge add {}`\n",
@@ -63,8 +79,17 @@ pub fn new(context: &Context, id: &str, language: Option<&str>) -> Result<u8> {
 }
 
 fn create_texts(files: &[(PathBuf, String)]) -> Result<()> {
-    let texts: Vec<Data> = files.iter().map(|(_, text)| Data::Bytes(text.clone().into())).collect();
-    save::create(&files.iter().map(|(path, _)| path.clone()).zip(&texts).collect::<Vec<_>>())
+    let texts: Vec<Data> = files
+        .iter()
+        .map(|(_, text)| Data::Bytes(text.clone().into()))
+        .collect();
+    save::create(
+        &files
+            .iter()
+            .map(|(path, _)| path.clone())
+            .zip(&texts)
+            .collect::<Vec<_>>(),
+    )
 }
 
 pub struct Template {
@@ -75,13 +100,18 @@ pub struct Template {
 /// `wanted` is an extension or the name of a language.
 pub fn template(project: &Project, wanted: Option<&str>) -> Result<Template> {
     let most_used = || {
-        let solutions = project
-            .ids
+        let solutions = project.ids.iter().flat_map(|id| {
+            project
+                .solutions(id, &mut Report::default())
+                .unwrap_or_default()
+        });
+        let names: Vec<String> = solutions
+            .filter_map(|solution| Some(solution.source.language?.name.clone()))
+            .collect();
+        names
             .iter()
-            .flat_map(|id| project.solutions(id, &mut Report::default()).unwrap_or_default());
-        let names: Vec<String> =
-            solutions.filter_map(|solution| Some(solution.source.language?.name.clone())).collect();
-        names.iter().max_by_key(|name| names.iter().filter(|other| other == name).count()).cloned()
+            .max_by_key(|name| names.iter().filter(|other| other == name).count())
+            .cloned()
     };
     let wanted = wanted
         .map(|wanted| wanted.trim_start_matches('.').to_string())
@@ -93,15 +123,32 @@ pub fn template(project: &Project, wanted: Option<&str>) -> Result<Template> {
         .find(|language| language.extensions.contains(&wanted))
         .or(project.languages.named(&wanted))
     else {
-        let hint = suggestion(&wanted, all.iter().map(|language| language.extensions[0].as_str()));
-        return Err(Fault::new(format!("no language has the extension `{wanted}`{hint}")));
+        let hint = suggestion(
+            &wanted,
+            all.iter().map(|language| language.extensions[0].as_str()),
+        );
+        return Err(Fault::new(format!(
+            "no language has the extension `{wanted}`{hint}"
+        )));
     };
-    let extension =
-        if language.extensions.contains(&wanted) { &wanted } else { &language.extensions[0] };
-    let stem = if language.name == "java" { "Main" } else { "main" };
-    let text =
-        TEMPLATES.iter().find(|(name, _)| *name == language.name).map_or("", |(_, text)| text);
-    Ok(Template { file_name: format!("{stem}.{extension}"), text })
+    let extension = if language.extensions.contains(&wanted) {
+        &wanted
+    } else {
+        &language.extensions[0]
+    };
+    let stem = if language.name == "java" {
+        "Main"
+    } else {
+        "main"
+    };
+    let text = TEMPLATES
+        .iter()
+        .find(|(name, _)| *name == language.name)
+        .map_or("", |(_, text)| text);
+    Ok(Template {
+        file_name: format!("{stem}.{extension}"),
+        text,
+    })
 }
 
 /// `cases` are the names and texts of files. Returns the path of the solution.
@@ -118,23 +165,38 @@ pub fn create_problem(
     if project.ids.iter().any(|known| known == id) {
         return Err(Fault::new(format!("the problem `{id}` exists already")));
     }
-    let is_bare_key =
-        id.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
-    let entry =
-        format!("[problems.{}]\n{settings}", if is_bare_key { id.into() } else { toml_string(id) });
+    let is_bare_key = id
+        .chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
+    let entry = format!(
+        "[problems.{}]\n{settings}",
+        if is_bare_key {
+            id.into()
+        } else {
+            toml_string(id)
+        }
+    );
     let path = project.root.join(CONFIG_FILE);
     let config = with_entry(&path, &entry)?;
 
     let (case_folder, solution) = (
         project.root.join("cases").join(id),
-        project.root.join("solutions").join(id).join(&template.file_name),
+        project
+            .root
+            .join("solutions")
+            .join(id)
+            .join(&template.file_name),
     );
-    let mut files: Vec<(PathBuf, String)> =
-        cases.into_iter().map(|(name, text)| (case_folder.join(name), text)).collect();
+    let mut files: Vec<(PathBuf, String)> = cases
+        .into_iter()
+        .map(|(name, text)| (case_folder.join(name), text))
+        .collect();
     files.extend((!solution.exists()).then(|| (solution.clone(), template.text.into())));
     create_texts(&files)?;
     if let Err(fault) = save::replace(&path, |out| out.write_all(&config)).at(&path) {
-        files.iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+        files
+            .iter()
+            .for_each(|(path, _)| drop(fs::remove_file(path)));
         let _ = fs::remove_dir(&case_folder);
         return Err(fault);
     }
@@ -154,5 +216,7 @@ fn with_entry(path: &Path, entry: &str) -> Result<Vec<u8>> {
 
 /// JSON's strings are TOML's too, but for the one control code that JSON leaves bare.
 pub fn toml_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+    serde_json::Value::from(text)
+        .to_string()
+        .replace('\x7f', "\\u007f")
 }

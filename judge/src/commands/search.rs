@@ -33,9 +33,9 @@ pub fn stress(context: &Context, arguments: &SearchArgs, budget: &BudgetArgs) ->
     });
     for solution in result.iter_mut().flat_map(|report| &mut report.solutions) {
         // There are never more runs before an input than places.
-        let runs = solution
-            .counterexample()
-            .map_or(String::new(), |found| format!(" --runs {}", found.position + 1));
+        let runs = solution.counterexample().map_or(String::new(), |found| {
+            format!(" --runs {}", found.position + 1)
+        });
         solution.command += &format!(" --seed {}{runs}", budget.seed);
     }
     Ok(deliver(context, &arguments.reports, result))
@@ -48,7 +48,11 @@ impl SearchArgs {
             project.ids.iter().any(|id| Path::new(id) == self.problem) || !self.problem.is_file();
         // A solution may be named from its problem's folder.
         let locate = |name: &PathBuf| {
-            let in_project = project.root.join("solutions").join(&self.problem).join(name);
+            let in_project = project
+                .root
+                .join("solutions")
+                .join(&self.problem)
+                .join(name);
             if !name.exists() && in_project.exists() {
                 in_project
             } else {
@@ -57,7 +61,10 @@ impl SearchArgs {
         };
         let first = (!is_problem).then(|| self.problem.clone());
         Ok(Selection {
-            targets: first.into_iter().chain(self.solutions.iter().map(locate)).collect(),
+            targets: first
+                .into_iter()
+                .chain(self.solutions.iter().map(locate))
+                .collect(),
             problem: is_problem.then(|| self.problem.clone()),
             overrides: self.judging.overrides(),
             makes_inputs: true,
@@ -77,16 +84,29 @@ impl SearchArgs {
             save::check_writable(&problem)?;
         }
         plan.problems.push(problem);
-        if self.reports.refuse_problem_files(&plan.problems, &mut plan.report) {
+        if self
+            .reports
+            .refuse_problem_files(&plan.problems, &mut plan.report)
+        {
             return Ok(plan.report);
         }
-        let mut crew = Crew::new(self.judging.setup(context), &context.cancel, &mut plan.report)?;
+        let mut crew = Crew::new(
+            self.judging.setup(context),
+            &context.cancel,
+            &mut plan.report,
+        )?;
         set_modules_apart(&mut crew, &mut plan);
         let (mut problem, mut report) = (plan.problems.remove(0), plan.report);
         if selection.targets.is_empty() {
-            problem.solutions.retain(|solution| solution.expectation.must_pass());
+            problem
+                .solutions
+                .retain(|solution| solution.expectation.must_pass());
         }
-        let Search { jury, problem, solutions } = look(&mut crew, problem, &mut report)?;
+        let Search {
+            jury,
+            problem,
+            solutions,
+        } = look(&mut crew, problem, &mut report)?;
         (report.problems, report.solutions) = (vec![problem], solutions);
         self.reports.refuse_built_files(&crew.builder, &mut report);
 
@@ -96,26 +116,36 @@ impl SearchArgs {
             .iter_mut()
             .filter_map(|solution| solution.search.as_mut()?.counterexample.as_mut());
         for found in found.filter(|found| self.save && found.verdict != Verdict::Je) {
-            let known =
-                saved.iter().find(|(input, _)| *input == found.bytes).map(|(_, path)| path.clone());
+            let known = saved
+                .iter()
+                .find(|(input, _)| *input == found.bytes)
+                .map(|(_, path)| path.clone());
             match known.map_or_else(|| keep(&mut crew, &jury, found), Ok) {
                 Ok(path) => {
-                    found.notes.push(format!("saved as {}", relative(&path, &report.root)));
+                    found
+                        .notes
+                        .push(format!("saved as {}", relative(&path, &report.root)));
                     saved.push((found.bytes.clone(), path));
                 }
                 Err(fault) => report.errors.push(fault),
             }
         }
-        let before: Vec<String> =
-            [command.into()].into_iter().chain(selection.problem.as_deref().map(word)).collect();
+        let before: Vec<String> = [command.into()]
+            .into_iter()
+            .chain(selection.problem.as_deref().map(word))
+            .collect();
         let narrowings = words_of(
-            self.narrowings.iter().map(|narrowing| ("--set", Some(narrowing.to_string()))),
+            self.narrowings
+                .iter()
+                .map(|narrowing| ("--set", Some(narrowing.to_string()))),
         );
         set_commands(
             context,
             &mut report,
             &before,
-            &narrowings.chain(self.judging.words()).collect::<Vec<String>>(),
+            &narrowings
+                .chain(self.judging.words())
+                .collect::<Vec<String>>(),
         );
         Ok(report)
     }
@@ -132,5 +162,9 @@ fn keep(crew: &mut Crew, jury: &Jury, found: &Counterexample) -> Result<PathBuf>
         jury.answer(crew.pool.worker(), &mut trial, jury.reference.as_ref())
             .map_err(|refusal| refusal.into_fault())?;
     }
-    super::add::store(jury, &save::free_name(&jury.problem, "counterexample"), trial)
+    super::add::store(
+        jury,
+        &save::free_name(&jury.problem, "counterexample"),
+        trial,
+    )
 }

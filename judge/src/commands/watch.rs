@@ -47,15 +47,26 @@ struct Watched(BTreeSet<PathBuf>);
 impl Watched {
     fn snapshot(&self) -> String {
         let walk = |top: &PathBuf| {
-            let entries = WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter();
+            let entries = WalkDir::new(top)
+                .follow_links(true)
+                .sort_by_file_name()
+                .into_iter();
             entries
                 .filter_entry(|entry| {
                     entry.depth() == 0 || !is_ignored(&entry.file_name().to_string_lossy())
                 })
                 .flatten()
         };
-        let files = self.0.iter().flat_map(walk).filter(|entry| entry.file_type().is_file());
-        digest(&files.map(|file| (Stamp::of(file.path()), file.into_path())).collect::<Vec<_>>())
+        let files = self
+            .0
+            .iter()
+            .flat_map(walk)
+            .filter(|entry| entry.file_type().is_file());
+        digest(
+            &files
+                .map(|file| (Stamp::of(file.path()), file.into_path()))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Returns once the files differ from `snapshot`, or when `gives_up`.
@@ -78,22 +89,43 @@ impl Watched {
 pub fn watch(context: &Context, arguments: &RunArgs) -> Result<u8> {
     arguments.reports.check()?;
     let mut judged: HashMap<Key, Basis> = HashMap::new();
-    let mut watched =
-        Watched([CONFIG_FILE, "cases", "solutions"].map(|name| root().join(name)).into());
-    let named = arguments.targets.iter().chain(&arguments.problem).chain(&arguments.cases);
-    watched.0.extend(named.filter(|path| !path.join(CONFIG_FILE).exists()).cloned());
+    let mut watched = Watched(
+        [CONFIG_FILE, "cases", "solutions"]
+            .map(|name| root().join(name))
+            .into(),
+    );
+    let named = arguments
+        .targets
+        .iter()
+        .chain(&arguments.problem)
+        .chain(&arguments.cases);
+    watched.0.extend(
+        named
+            .filter(|path| !path.join(CONFIG_FILE).exists())
+            .cloned(),
+    );
     let mut last_faults: Option<Vec<Fault>> = None;
     while !context.cancel.is_requested() {
         let before = watched.snapshot();
         let plan = arguments.selection().plan();
-        let pending = plan.as_ref().map_or(Vec::new(), |plan| affected(plan, &judged));
+        let pending = plan
+            .as_ref()
+            .map_or(Vec::new(), |plan| affected(plan, &judged));
         if before != watched.snapshot() {
             continue;
         }
-        watched.0.extend(pending.iter().flat_map(|one| &one.sources).flat_map(Source::files));
+        watched.0.extend(
+            pending
+                .iter()
+                .flat_map(|one| &one.sources)
+                .flat_map(Source::files),
+        );
         for problem in plan.iter().flat_map(|plan| &plan.problems) {
             // A library that holds the whole project would hold the reports too; builds tell its files.
-            let libraries = problem.libraries.iter().filter(|folder| !root().starts_with(folder));
+            let libraries = problem
+                .libraries
+                .iter()
+                .filter(|folder| !root().starts_with(folder));
             watched.0.extend(libraries.cloned());
         }
         let snapshot = watched.snapshot();
@@ -109,7 +141,9 @@ pub fn watch(context: &Context, arguments: &RunArgs) -> Result<u8> {
                     continue;
                 };
                 judged.extend(bases);
-                context.console.note("watching for changes; Ctrl-C ends it\n");
+                context
+                    .console
+                    .note("watching for changes; Ctrl-C ends it\n");
             }
             Err(fault) => {
                 judged.clear();
@@ -118,9 +152,12 @@ pub fn watch(context: &Context, arguments: &RunArgs) -> Result<u8> {
         }
         // If the builds read more files than could be foreseen, those get a look first.
         let known = watched.0.len();
-        watched
-            .0
-            .extend(judged.values().flat_map(|basis| &basis.files).map(|(path, _)| path.clone()));
+        watched.0.extend(
+            judged
+                .values()
+                .flat_map(|basis| &basis.files)
+                .map(|(path, _)| path.clone()),
+        );
         if watched.0.len() == known {
             watched.wait_for_change(&snapshot, || context.cancel.is_requested());
         }
@@ -138,8 +175,15 @@ fn affected(plan: &Plan, judged: &HashMap<Key, Basis>) -> Vec<Pending> {
             .cases
             .iter()
             .map(|case| {
-                let stamps: Vec<_> = problem.files_of(case).map(|file| Stamp::of(&file)).collect();
-                (&case.name, stamps, case.options.as_ref().map(|options| options.digest()))
+                let stamps: Vec<_> = problem
+                    .files_of(case)
+                    .map(|file| Stamp::of(&file))
+                    .collect();
+                (
+                    &case.name,
+                    stamps,
+                    case.options.as_ref().map(|options| options.digest()),
+                )
             })
             .collect();
         let jury: Vec<&Source> = problem.jury_sources().collect();
@@ -149,11 +193,22 @@ fn affected(plan: &Plan, judged: &HashMap<Key, Basis>) -> Vec<Pending> {
             let settings = digest(&(&shared, &solution.source, &solution.expectation));
             let stands = |basis: &Basis| {
                 basis.settings == settings
-                    && basis.files.iter().all(|(path, stamp)| Stamp::of(path) == *stamp)
+                    && basis
+                        .files
+                        .iter()
+                        .all(|(path, stamp)| Stamp::of(path) == *stamp)
             };
             if !judged.get(&key).is_some_and(stands) {
-                let sources = problem.jury_sources().chain([&solution.source]).cloned().collect();
-                pending.push(Pending { key, settings, sources });
+                let sources = problem
+                    .jury_sources()
+                    .chain([&solution.source])
+                    .cloned()
+                    .collect();
+                pending.push(Pending {
+                    key,
+                    settings,
+                    sources,
+                });
             }
         }
     }
@@ -165,9 +220,13 @@ fn keep_pending(plan: &mut Plan, pending: &[Pending]) {
     plan.problems.retain_mut(|problem| {
         let had_none = problem.solutions.is_empty();
         let is_pending = |path: &PathBuf| {
-            pending.iter().any(|one| one.key.0 == problem.id && one.key.1 == *path)
+            pending
+                .iter()
+                .any(|one| one.key.0 == problem.id && one.key.1 == *path)
         };
-        problem.solutions.retain(|solution| is_pending(&solution.source.path));
+        problem
+            .solutions
+            .retain(|solution| is_pending(&solution.source.path));
         had_none || !problem.solutions.is_empty()
     });
 }
@@ -176,14 +235,24 @@ fn keep_pending(plan: &mut Plan, pending: &[Pending]) {
 fn basis(builder: &Builder, pending: &Pending, started: SystemTime) -> Basis {
     let mut paths: Vec<PathBuf> = pending.sources.iter().flat_map(Source::files).collect();
     for build in builder.builds_of(&pending.key.0) {
-        if pending.sources.iter().any(|source| source.path == build.source.path) {
+        if pending
+            .sources
+            .iter()
+            .any(|source| source.path == build.source.path)
+        {
             paths.extend(build.paths_to_watch());
         }
     }
     // A file that changed during the run is remembered as different from what it is now.
     let stamp = |path: &PathBuf| Stamp::of(path).filter(|stamp| stamp.changed() < started);
-    let files = paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect();
-    Basis { settings: pending.settings.clone(), files }
+    let files = paths
+        .into_iter()
+        .map(|path| (path.clone(), stamp(&path)))
+        .collect();
+    Basis {
+        settings: pending.settings.clone(),
+        files,
+    }
 }
 
 /// Judges and reports, unless the files change first.
@@ -198,9 +267,9 @@ fn judge_unless_changed(
     let mut bases: Vec<(Key, Basis)> = Vec::new();
     let result: Result<Option<Report>> = thread::scope(|scope| {
         scope.spawn(|| {
-            files
-                .0
-                .wait_for_change(files.1, || is_done.load(SeqCst) || context.cancel.is_requested());
+            files.0.wait_for_change(files.1, || {
+                is_done.load(SeqCst) || context.cancel.is_requested()
+            });
             if !is_done.load(SeqCst) {
                 round.request();
             }
@@ -211,7 +280,10 @@ fn judge_unless_changed(
                 keep_pending(&mut plan, &pending);
                 // A module that no solution uses at the moment was saved.
                 let is_idle = !pending.is_empty()
-                    && plan.problems.iter().all(|problem| problem.solutions.is_empty());
+                    && plan
+                        .problems
+                        .iter()
+                        .all(|problem| problem.solutions.is_empty());
                 let result = (!is_idle).then(|| arguments.grade(context, &mut crew, plan));
                 for one in &pending {
                     bases.push((one.key.clone(), basis(&crew.builder, one, started)));

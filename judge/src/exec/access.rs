@@ -91,7 +91,10 @@ impl Access {
 }
 
 fn real_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
-    paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+    paths
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect()
 }
 
 /// Landlock can only allow, so a folder above something hidden or closed is replaced by its entries.
@@ -103,7 +106,9 @@ fn readable(grants: &Grants, hidden: &Hidden) -> Vec<PathBuf> {
         if hidden.covers(&path) {
             continue;
         }
-        let holds_closed = closed.iter().any(|inner| inner.starts_with(&path) && *inner != path);
+        let holds_closed = closed
+            .iter()
+            .any(|inner| inner.starts_with(&path) && *inner != path);
         if !holds_closed && !hidden.lies_under(&path) {
             readable.push(path);
             continue;
@@ -136,6 +141,9 @@ mod any_paths {
     }
 
     pub fn deserialize<'a, D: Deserializer<'a>>(source: D) -> Result<Vec<PathBuf>, D::Error> {
-        Ok(Vec::<OsString>::deserialize(source)?.into_iter().map(PathBuf::from).collect())
+        Ok(Vec::<OsString>::deserialize(source)?
+            .into_iter()
+            .map(PathBuf::from)
+            .collect())
     }
 }

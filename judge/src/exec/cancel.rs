@@ -33,7 +33,11 @@ impl Cancel {
 
     /// A launcher whose socket closes kills what it runs, just as when the judge itself is killed.
     pub fn request(&self) {
-        let launchers = self.0.launchers.lock().unwrap_or_else(PoisonError::into_inner);
+        let launchers = self
+            .0
+            .launchers
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         self.0.requested.store(true, Ordering::SeqCst);
         for socket in launchers.iter().filter_map(Weak::upgrade) {
             let _ = socket.shutdown(Shutdown::Both);
@@ -45,7 +49,11 @@ impl Cancel {
     }
 
     pub fn check(&self) -> io::Result<()> {
-        if self.is_requested() { Err(io::Error::other("interrupted")) } else { Ok(()) }
+        if self.is_requested() {
+            Err(io::Error::other("interrupted"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes a long read end when cancelled.
@@ -61,7 +69,11 @@ impl Cancel {
     }
 
     pub(super) fn register(&self, socket: &Arc<UnixStream>) -> io::Result<()> {
-        let mut launchers = self.0.launchers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut launchers = self
+            .0
+            .launchers
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         launchers.retain(|launcher| launcher.strong_count() > 0);
         launchers.push(Arc::downgrade(socket));
         self.check()

@@ -44,7 +44,9 @@ pub enum Tag {
 impl Tag {
     const ALL: [Tag; 9] = {
         use Tag::*;
-        [Define, Forget, Input, Run, Stop, Stdout, Stderr, StderrTail, Done]
+        [
+            Define, Forget, Input, Run, Stop, Stdout, Stderr, StderrTail, Done,
+        ]
     };
 }
 
@@ -87,7 +89,8 @@ impl Channel {
     /// Messages are queued, so that a whole request or reply costs one call and one wake-up.
     pub fn queue(&mut self, tag: Tag, bytes: &[u8]) {
         self.outgoing.push(tag as u8);
-        self.outgoing.extend_from_slice(&(bytes.len() as u32).to_le_bytes());
+        self.outgoing
+            .extend_from_slice(&(bytes.len() as u32).to_le_bytes());
         self.outgoing.extend_from_slice(bytes);
     }
 
@@ -137,11 +140,15 @@ impl Channel {
 
     /// Waits for a message, whose bytes `payload` then gives. Fails if the other side is gone.
     pub fn receive(&mut self) -> io::Result<Tag> {
-        self.wait_for(HEADER).map_err(|error| self.broken_by(error))?;
+        self.wait_for(HEADER)
+            .map_err(|error| self.broken_by(error))?;
         let header = &self.incoming[self.start..];
-        let tag = Tag::ALL.get(usize::from(header[0])).ok_or(io::ErrorKind::InvalidData)?;
+        let tag = Tag::ALL
+            .get(usize::from(header[0]))
+            .ok_or(io::ErrorKind::InvalidData)?;
         let length = u32::from_le_bytes([header[1], header[2], header[3], header[4]]) as usize;
-        self.wait_for(HEADER + length).map_err(|error| self.broken_by(error))?;
+        self.wait_for(HEADER + length)
+            .map_err(|error| self.broken_by(error))?;
         self.start += HEADER + length;
         self.length = length;
         Ok(*tag)
@@ -168,7 +175,9 @@ impl Channel {
                 length => self.end += length,
             }
             for message in control.drain() {
-                let RecvAncillaryMessage::ScmRights(files) = message else { continue };
+                let RecvAncillaryMessage::ScmRights(files) = message else {
+                    continue;
+                };
                 for file in files {
                     fcntl_setfd(&file, FdFlags::CLOEXEC)?;
                     self.files.push_back(file);

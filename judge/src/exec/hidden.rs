@@ -15,7 +15,9 @@ pub struct Hidden {
 impl Hidden {
     /// Hides what `path` leads to, if that exists.
     pub fn add(&mut self, path: &Path) {
-        let Ok(real) = fs::canonicalize(path) else { return };
+        let Ok(real) = fs::canonicalize(path) else {
+            return;
+        };
         if self.covers(&real) {
             return;
         }

@@ -48,7 +48,12 @@ impl Launcher {
             .stdin(OwnedFd::from(far_end))
             .stdout(Stdio::null())
             .spawn()?;
-        Ok(Launcher { channel, process, scratch, profiles: Vec::new() })
+        Ok(Launcher {
+            channel,
+            process,
+            scratch,
+            profiles: Vec::new(),
+        })
     }
 
     pub fn pid(&self) -> i32 {
@@ -72,7 +77,11 @@ impl Launcher {
         arguments: Vec<OsString>,
         stdin: Stdin<'_>,
     ) -> io::Result<Running<'_>> {
-        let request = Request { profile: profile.id, arguments, partner: None };
+        let request = Request {
+            profile: profile.id,
+            arguments,
+            partner: None,
+        };
         let file: Option<OwnedFd> = match stdin {
             Stdin::Pipe(pipe) => Some(pipe),
             Stdin::Data(data) => match data.location() {
@@ -95,7 +104,11 @@ impl Launcher {
         pipes: [BorrowedFd<'_>; 2],
         partner: Partner,
     ) -> io::Result<Running<'_>> {
-        let request = Request { profile: profile.id, arguments, partner: Some(partner) };
+        let request = Request {
+            profile: profile.id,
+            arguments,
+            partner: Some(partner),
+        };
         self.send(profile, &request, &pipes)
     }
 
@@ -115,7 +128,13 @@ impl Launcher {
         }
         self.channel.queue_value(Tag::Run, request)?;
         self.channel.flush(files)?;
-        Ok(Running { launcher: self, unread: 0, stderr: Vec::new(), result: None, is_over: false })
+        Ok(Running {
+            launcher: self,
+            unread: 0,
+            stderr: Vec::new(),
+            result: None,
+            is_over: false,
+        })
     }
 }
 
@@ -170,7 +189,10 @@ impl Running<'_> {
         let result = self.result.take().ok_or(io::ErrorKind::NotFound)?;
         self.launcher.scratch.empty()?;
         let observed = result.map_err(io::Error::other)?;
-        Ok(Observed { stderr: std::mem::take(&mut self.stderr), ..observed })
+        Ok(Observed {
+            stderr: std::mem::take(&mut self.stderr),
+            ..observed
+        })
     }
 }
 

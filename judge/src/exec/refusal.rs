@@ -16,7 +16,9 @@ use crate::text::Data;
 pub const REFUSALS_FLAG: &str = "--internal-refusals";
 
 /// Runtimes look here for settings that they do without.
-const OPTIONAL: [&str; 7] = ["/etc", "/proc", "/sys", "/run", "/var/run", "/var/lib", "/dev"];
+const OPTIONAL: [&str; 7] = [
+    "/etc", "/proc", "/sys", "/run", "/var/run", "/var/lib", "/dev",
+];
 
 #[derive(Serialize, Deserialize)]
 pub enum RefusedFile {
@@ -32,13 +34,20 @@ pub fn find_refusal(
     input: &Data,
     time: Duration,
 ) -> io::Result<Option<RefusedFile>> {
-    let Some(mut access) = profile.access.clone().filter(|_| os::confinement_gap().is_none())
+    let Some(mut access) = profile
+        .access
+        .clone()
+        .filter(|_| os::confinement_gap().is_none())
     else {
         return Ok(None);
     };
     let tracer = os::own_executable()?;
     access.readable.push(tracer.clone());
-    let command = [vec![tracer.into(), REFUSALS_FLAG.into()], profile.command.clone()].concat();
+    let command = [
+        vec![tracer.into(), REFUSALS_FLAG.into()],
+        profile.command.clone(),
+    ]
+    .concat();
     let mut traced = Profile::new(command, profile.limits);
     traced.limits.time = time.min(profile.limits.time);
     traced.environment = profile.environment.clone();
@@ -50,7 +59,10 @@ pub fn find_refusal(
         .run(&traced, arguments, Stdin::Data(input))?
         .take(1 << 20)
         .read_to_string(&mut lines)?;
-    Ok(lines.lines().rev().find_map(|line| serde_json::from_str(line).ok()))
+    Ok(lines
+        .lines()
+        .rev()
+        .find_map(|line| serde_json::from_str(line).ok()))
 }
 
 /// Runs the command in `arguments`, and prints a line for each file that it is refused. This
@@ -58,7 +70,10 @@ pub fn find_refusal(
 pub fn print_refusals(mut arguments: impl Iterator<Item = OsString>) -> ExitCode {
     let scratch = std::env::current_dir().unwrap_or_default();
     let mut command = Command::new(arguments.next().unwrap_or_default());
-    command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(arguments)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let _ = os::trace(command, &mut |event| {
         if let Some(Ok(line)) = refusal(event, &scratch).map(|file| serde_json::to_string(&file)) {
             println!("{line}");

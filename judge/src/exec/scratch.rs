@@ -25,8 +25,9 @@ impl Scratch {
         let above = source.parent().unwrap_or(source);
         for entry in WalkDir::new(source).follow_links(true) {
             let entry = entry?;
-            let copy =
-                self.path().join(entry.path().strip_prefix(above).map_err(io::Error::other)?);
+            let copy = self
+                .path()
+                .join(entry.path().strip_prefix(above).map_err(io::Error::other)?);
             if entry.file_type().is_dir() {
                 fs::create_dir_all(copy)?;
             } else {
@@ -83,5 +84,9 @@ fn unlock(top: &Path) -> io::Result<()> {
 /// The room that the files under `folder` take, counting a block at least for each.
 pub fn room_taken(folder: &Path) -> Size {
     let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
-    Size(entries.map(|entry| entry.metadata().map_or(0, |file| file.len()).max(4096)).sum())
+    Size(
+        entries
+            .map(|entry| entry.metadata().map_or(0, |file| file.len()).max(4096))
+            .sum(),
+    )
 }

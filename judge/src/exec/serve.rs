@@ -62,7 +62,10 @@ impl Restriction {
 
     fn from_argument(word: &OsStr) -> Restriction {
         let others = [Restriction::None, Restriction::AllowingTracing];
-        others.into_iter().find(|one| word == one.as_argument()).unwrap_or(Restriction::Full)
+        others
+            .into_iter()
+            .find(|one| word == one.as_argument())
+            .unwrap_or(Restriction::Full)
     }
 }
 
@@ -71,13 +74,21 @@ impl Server {
         let system = System::new(restriction)?;
         let channel = Channel::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
         let supervisor = Supervisor::new(system, channel);
-        Ok(Server { supervisor, scratch, profiles: Vec::new(), prepared: Vec::new(), input: None })
+        Ok(Server {
+            supervisor,
+            scratch,
+            profiles: Vec::new(),
+            prepared: Vec::new(),
+            input: None,
+        })
     }
 
     fn handle_message(&mut self) -> io::Result<()> {
         let channel = &mut self.supervisor.channel;
         match channel.receive()? {
-            Tag::Define => self.profiles.push(serde_json::from_slice(channel.payload())?),
+            Tag::Define => self
+                .profiles
+                .push(serde_json::from_slice(channel.payload())?),
             Tag::Forget => self.prepared.clear(),
             Tag::Input => self.input = Some(os::memory_file(channel.payload(), &self.scratch)),
             Tag::Run => {
@@ -103,7 +114,10 @@ impl Server {
             self.supervisor.system.has_grown.set(true);
             self.prepared.push(self.prepare(profile)?);
         }
-        let prepared = self.prepared.iter().find(|known| known.profile.id == request.profile);
+        let prepared = self
+            .prepared
+            .iter()
+            .find(|known| known.profile.id == request.profile);
         let prepared =
             prepared.ok_or_else(|| io::Error::other("the program could not be set up"))?;
         let profile = &prepared.profile;
@@ -131,17 +145,28 @@ impl Server {
             streams: [
                 stdin.as_fd(),
                 stdout.as_fd(),
-                if merged { stdout.as_fd() } else { stderr.as_fd() },
+                if merged {
+                    stdout.as_fd()
+                } else {
+                    stderr.as_fd()
+                },
             ],
             limits: profile.limits,
-            ruleset: own_ruleset.as_ref().or(prepared.ruleset.as_ref()).map(AsFd::as_fd),
+            ruleset: own_ruleset
+                .as_ref()
+                .or(prepared.ruleset.as_ref())
+                .map(AsFd::as_fd),
         });
         let pid = started.map_err(|error| {
-            io::Error::other(format!("cannot start {}: {error}", profile.command[0].display()))
+            io::Error::other(format!(
+                "cannot start {}: {error}",
+                profile.command[0].display()
+            ))
         })?;
         // Our own pipes stay open, so that their closing wakes nobody; a partner must see it.
         let _kept_open = output.is_some().then_some(stdout);
-        self.supervisor.supervise(pid, profile, watchdog, [output, Some(errors)])
+        self.supervisor
+            .supervise(pid, profile, watchdog, [output, Some(errors)])
     }
 
     fn prepare(&self, profile: Profile) -> io::Result<Prepared> {
@@ -149,7 +174,12 @@ impl Server {
         let is_unset = |name: &&str| profile.environment.iter().all(|(set, _)| set != name);
         let defaults = ["HOME", "TMPDIR"].into_iter().filter(is_unset);
         let variables: Vec<OsString> = (defaults.map(|name| (OsStr::new(name), scratch)))
-            .chain(profile.environment.iter().map(|(name, value)| (&**name, &**value)))
+            .chain(
+                profile
+                    .environment
+                    .iter()
+                    .map(|(name, value)| (&**name, &**value)),
+            )
             .map(|(name, value)| [name, value].join(OsStr::new("=")))
             .collect();
         let folder = profile.folder.as_ref().unwrap_or(&self.scratch);
@@ -167,5 +197,8 @@ impl Server {
 }
 
 fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {
-    words.iter().map(|word| Ok(CString::new(word.as_bytes())?)).collect()
+    words
+        .iter()
+        .map(|word| Ok(CString::new(word.as_bytes())?))
+        .collect()
 }

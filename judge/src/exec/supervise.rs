@@ -53,7 +53,12 @@ impl Run<'_> {
 
 impl Supervisor {
     pub fn new(system: System, channel: Channel) -> Supervisor {
-        Supervisor { system, channel, chunk: vec![0; CHUNK], stderr: Vec::new() }
+        Supervisor {
+            system,
+            channel,
+            chunk: vec![0; CHUNK],
+            stderr: Vec::new(),
+        }
     }
 
     pub fn supervise(
@@ -64,16 +69,26 @@ impl Supervisor {
         pipes: [Option<PipeReader>; 2],
     ) -> io::Result<Observed> {
         let usage = Usage::default();
-        let mut run =
-            Run { profile, watchdog, pipes, output_size: 0, stop: None, exit: None, usage };
+        let mut run = Run {
+            profile,
+            watchdog,
+            pipes,
+            output_size: 0,
+            stop: None,
+            exit: None,
+            usage,
+        };
         self.stderr.clear();
         let watched = self.watch(pid, &mut run);
         // Whatever happened, and also when the judge is gone, nothing may stay alive.
         let has_ended = run.exit.is_some();
-        self.system.sweep(pid, has_ended, |reaped| run.count(pid, reaped));
+        self.system
+            .sweep(pid, has_ended, |reaped| run.count(pid, reaped));
         watched?;
         for stream in 0..2 {
-            let left = run.pipes[stream].as_ref().map_or(Ok(0), rustix::io::ioctl_fionread)?;
+            let left = run.pipes[stream]
+                .as_ref()
+                .map_or(Ok(0), rustix::io::ioctl_fionread)?;
             let mut left = left as usize;
             while left > 0 {
                 left = left.saturating_sub(self.pump(&mut run, stream)?.max(1));
@@ -82,10 +97,20 @@ impl Supervisor {
         if !self.stderr.is_empty() {
             self.channel.queue(Tag::StderrTail, &self.stderr);
         }
-        let exit = run.exit.ok_or_else(|| io::Error::other("the program's end was not seen"))?;
+        let exit = run
+            .exit
+            .ok_or_else(|| io::Error::other("the program's end was not seen"))?;
         let usage = run.usage.max(run.watchdog.seen);
-        let stop = run.stop.or_else(|| Watchdog::limit_behind(exit, usage, profile));
-        Ok(Observed { exit, stop, usage, deep_stack: run.watchdog.deep_stack, stderr: Vec::new() })
+        let stop = run
+            .stop
+            .or_else(|| Watchdog::limit_behind(exit, usage, profile));
+        Ok(Observed {
+            exit,
+            stop,
+            usage,
+            deep_stack: run.watchdog.deep_stack,
+            stderr: Vec::new(),
+        })
     }
 
     /// Returns when the main process has ended or has to be stopped.
@@ -124,10 +149,11 @@ impl Supervisor {
     fn wait(&self, run: &Run<'_>) -> io::Result<[bool; 5]> {
         let children = self.system.child_events();
         let head_start = HEAD_START.checked_sub(run.watchdog.started.elapsed());
-        let [stdout, stderr] = run
-            .pipes
-            .each_ref()
-            .map(|pipe| pipe.as_ref().map(AsFd::as_fd).filter(|_| head_start.is_none()));
+        let [stdout, stderr] = run.pipes.each_ref().map(|pipe| {
+            pipe.as_ref()
+                .map(AsFd::as_fd)
+                .filter(|_| head_start.is_none())
+        });
         let sources = [
             Some(children),
             Some(self.channel.socket.as_fd()),
@@ -149,7 +175,9 @@ impl Supervisor {
 
     /// Moves one chunk from a pipe that has something to read.
     fn pump(&mut self, run: &mut Run<'_>, stream: usize) -> io::Result<usize> {
-        let Some(pipe) = &mut run.pipes[stream] else { return Ok(0) };
+        let Some(pipe) = &mut run.pipes[stream] else {
+            return Ok(0);
+        };
         let length = pipe.read(&mut self.chunk)?;
         let bytes = &self.chunk[..length];
         let is_live = run.profile.streams == Streams::Live;
@@ -164,7 +192,8 @@ impl Supervisor {
             }
             self.channel.queue(Tag::Stdout, bytes);
         } else {
-            self.stderr.drain(..(self.stderr.len() + length).saturating_sub(STDERR_TAIL));
+            self.stderr
+                .drain(..(self.stderr.len() + length).saturating_sub(STDERR_TAIL));
             self.stderr.extend_from_slice(bytes);
             if is_live {
                 self.channel.queue(Tag::Stderr, bytes);

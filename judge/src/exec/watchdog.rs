@@ -53,7 +53,11 @@ impl<'a> Watchdog<'a> {
     }
 
     pub fn writable_scratch(&self) -> Option<&Path> {
-        let may_write = self.profile.access.as_ref().is_none_or(|access| access.writes_scratch);
+        let may_write = self
+            .profile
+            .access
+            .as_ref()
+            .is_none_or(|access| access.writes_scratch);
         may_write.then_some(self.scratch)
     }
 
@@ -88,11 +92,17 @@ impl<'a> Watchdog<'a> {
 
         // A child shares its parent's memory for the moment between `vfork` and `exec`, so the sum
         // over several processes has to be seen twice.
-        let memory =
-            if tree.processes > 1 { tree.memory.min(self.last_memory) } else { tree.memory };
+        let memory = if tree.processes > 1 {
+            tree.memory.min(self.last_memory)
+        } else {
+            tree.memory
+        };
         self.last_memory = tree.memory;
-        self.seen =
-            self.seen.max(Usage { cpu: reaped_cpu + tree.cpu, wall: Duration::ZERO, memory });
+        self.seen = self.seen.max(Usage {
+            cpu: reaped_cpu + tree.cpu,
+            wall: Duration::ZERO,
+            memory,
+        });
         if tree.stack.0 > 0 {
             self.deep_stack = tree.stack.0 > tree.memory.0 / 2;
         }

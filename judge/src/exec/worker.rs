@@ -18,25 +18,56 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(index: usize, temp: PathBuf, cancel: Cancel, confines: bool) -> Worker {
-        let restriction = if confines { Restriction::Full } else { Restriction::None };
-        Worker { temp, cancel, index, restriction, for_solutions: None, for_jury: None }
+        let restriction = if confines {
+            Restriction::Full
+        } else {
+            Restriction::None
+        };
+        Worker {
+            temp,
+            cancel,
+            index,
+            restriction,
+            for_solutions: None,
+            for_jury: None,
+        }
     }
 
     /// The launcher for solutions. Like the other, it starts when it is first needed.
     pub fn solutions(&mut self) -> io::Result<&mut Launcher> {
-        started(&mut self.for_solutions, self.restriction, &self.temp, &self.cancel)
+        started(
+            &mut self.for_solutions,
+            self.restriction,
+            &self.temp,
+            &self.cancel,
+        )
     }
 
     /// The launcher for compilers, checkers and the other programs that are trusted.
     pub fn jury(&mut self) -> io::Result<&mut Launcher> {
-        started(&mut self.for_jury, Restriction::None, &self.temp, &self.cancel)
+        started(
+            &mut self.for_jury,
+            Restriction::None,
+            &self.temp,
+            &self.cancel,
+        )
     }
 
     /// The launchers for solutions and for the jury.
     pub fn both(&mut self) -> io::Result<[&mut Launcher; 2]> {
         Ok([
-            started(&mut self.for_solutions, self.restriction, &self.temp, &self.cancel)?,
-            started(&mut self.for_jury, Restriction::None, &self.temp, &self.cancel)?,
+            started(
+                &mut self.for_solutions,
+                self.restriction,
+                &self.temp,
+                &self.cancel,
+            )?,
+            started(
+                &mut self.for_jury,
+                Restriction::None,
+                &self.temp,
+                &self.cancel,
+            )?,
         ])
     }
 
@@ -47,7 +78,10 @@ impl Worker {
 
     pub fn empty_folder(&self, name: &str) -> io::Result<PathBuf> {
         let folder = self.file(name);
-        if !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        if !folder
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none())
+        {
             let _ = fs::remove_dir_all(&folder);
             fs::create_dir(&folder)?;
         }

@@ -31,8 +31,14 @@ pub struct Rule {
 
 impl Expectation {
     pub fn accepted() -> Expectation {
-        let rule = Rule { permitted: vec![Verdict::Ac], ..Rule::default() };
-        Expectation { rules: vec![rule], first_failure_decides: false }
+        let rule = Rule {
+            permitted: vec![Verdict::Ac],
+            ..Rule::default()
+        };
+        Expectation {
+            rules: vec![rule],
+            first_failure_decides: false,
+        }
     }
 
     /// The solution's overall verdict must be one of `verdicts`.
@@ -40,29 +46,46 @@ impl Expectation {
         let may_pass = verdicts.contains(&Verdict::Ac);
         let rule = Rule {
             permitted: [verdicts, if may_pass { &[] } else { &[Verdict::Ac] }].concat(),
-            required: if may_pass { Vec::new() } else { verdicts.to_vec() },
+            required: if may_pass {
+                Vec::new()
+            } else {
+                verdicts.to_vec()
+            },
             ..Rule::default()
         };
-        Expectation { rules: vec![rule], first_failure_decides: true }
+        Expectation {
+            rules: vec![rule],
+            first_failure_decides: true,
+        }
     }
 
     pub fn must_pass(&self) -> bool {
-        self.rules.iter().any(|rule| rule.cases.is_none() && rule.permitted == [Verdict::Ac])
+        self.rules
+            .iter()
+            .any(|rule| rule.cases.is_none() && rule.permitted == [Verdict::Ac])
     }
 
     pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
         verdict != Verdict::Je
-            && self.rules.iter().all(|rule| rule.permits(verdict) || !rule.covers(case))
+            && self
+                .rules
+                .iter()
+                .all(|rule| rule.permits(verdict) || !rule.covers(case))
     }
 
     pub fn permits_compile_error(&self) -> bool {
-        self.rules.iter().any(|rule| rule.permitted.contains(&Verdict::Ce))
+        self.rules
+            .iter()
+            .any(|rule| rule.permitted.contains(&Verdict::Ce))
     }
 
     /// The expectation in one word, for a solution that got `verdict`, rightly or not.
     pub fn label(&self, verdict: Verdict, ok: bool) -> String {
-        let mut required: Vec<Verdict> =
-            self.rules.iter().flat_map(|rule| rule.required.clone()).collect();
+        let mut required: Vec<Verdict> = self
+            .rules
+            .iter()
+            .flat_map(|rule| rule.required.clone())
+            .collect();
         required.sort();
         required.dedup();
         // A contest's run-time error includes the limits that it has no verdict for.
@@ -80,7 +103,9 @@ impl Expectation {
 
 impl Rule {
     pub fn covers(&self, case: &str) -> bool {
-        self.cases.as_deref().is_none_or(|glob| path_matches(glob, case))
+        self.cases
+            .as_deref()
+            .is_none_or(|glob| path_matches(glob, case))
     }
 
     pub fn permits(&self, verdict: Verdict) -> bool {
@@ -104,7 +129,10 @@ pub fn path_matches(glob: &str, path: &str) -> bool {
     while let Some(token) = first_token(rest) {
         rest = &rest[token.len()..];
         match (token, choices.last_mut()) {
-            ("{", _) => choices.push(Choice { starts: ends.clone(), ends: Ends::new() }),
+            ("{", _) => choices.push(Choice {
+                starts: ends.clone(),
+                ends: Ends::new(),
+            }),
             (",", Some(choice)) => {
                 choice.ends.append(&mut ends);
                 ends = choice.starts.clone();
@@ -142,8 +170,14 @@ fn first_token(glob: &str) -> Option<&str> {
 }
 
 fn ends_after(token: &str, starts: &Ends, path: &[char]) -> Ends {
-    let Some(&first) = starts.first() else { return Ends::new() };
-    let mut ends = if token.starts_with('*') { starts.clone() } else { Ends::new() };
+    let Some(&first) = starts.first() else {
+        return Ends::new();
+    };
+    let mut ends = if token.starts_with('*') {
+        starts.clone()
+    } else {
+        Ends::new()
+    };
     for (index, &letter) in path.iter().enumerate().skip(first) {
         let takes_letter = match token {
             "**/" => letter == '/',

@@ -20,7 +20,11 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(message: impl Display) -> Fault {
-        Fault { path: String::new(), line: None, message: message.to_string() }
+        Fault {
+            path: String::new(),
+            line: None,
+            message: message.to_string(),
+        }
     }
 
     pub fn at(path: impl AsRef<Path>, message: impl Display) -> Fault {
@@ -29,7 +33,10 @@ impl Fault {
 
     pub fn placed(line: u64, column: u64, message: impl Display) -> Fault {
         let message = format!("line {line}, column {column}: {message}");
-        Fault { line: Some(line), ..Fault::new(message) }
+        Fault {
+            line: Some(line),
+            ..Fault::new(message)
+        }
     }
 
     /// Points at a byte of `text`, and quotes the line that holds it.
@@ -39,10 +46,18 @@ impl Fault {
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let column = before[start..].chars().count();
         let hidden = column.saturating_sub(SHOWN / 2);
-        let line = text[start..].lines().next().unwrap_or_default().replace('\t', " ");
+        let line = text[start..]
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .replace('\t', " ");
         let quoted: String = line.chars().skip(hidden).take(SHOWN).collect();
         let message = format!("{message}\n{quoted}\n{}^", " ".repeat(column - hidden));
-        Fault::placed(before.matches('\n').count() as u64 + 1, column as u64 + 1, message)
+        Fault::placed(
+            before.matches('\n').count() as u64 + 1,
+            column as u64 + 1,
+            message,
+        )
     }
 
     /// Blames `path`, unless a file is blamed already.

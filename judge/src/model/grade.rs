@@ -17,7 +17,10 @@ pub struct Standing {
 
 impl Standing {
     pub fn new(expectation: &Expectation) -> Standing {
-        Standing { unmet: expectation.rules.clone(), ..Standing::default() }
+        Standing {
+            unmet: expectation.rules.clone(),
+            ..Standing::default()
+        }
     }
 
     /// Returns whether this case is a surprise.
@@ -35,7 +38,8 @@ impl Standing {
                 }
                 rule.message.take_if(|text| case.has_message(text));
             }
-            self.unmet.retain(|rule| !rule.required.is_empty() || rule.message.is_some());
+            self.unmet
+                .retain(|rule| !rule.required.is_empty() || rule.message.is_some());
         }
         self.failed |= case.verdict.is_failure();
         self.time_outs += usize::from(case.verdict == Verdict::Tle);
@@ -82,7 +86,9 @@ impl SolutionReport {
     /// The cases that went against the solution's expectation.
     pub fn surprises(&self) -> impl Iterator<Item = &CaseReport> {
         let mut standing = Standing::new(&self.expectation);
-        self.cases().iter().filter(move |case| standing.record(&self.expectation, case))
+        self.cases()
+            .iter()
+            .filter(move |case| standing.record(&self.expectation, case))
     }
 
     /// Whether something of the solution is known to be wrong; one that never ran is merely not ok.
@@ -94,8 +100,15 @@ impl SolutionReport {
         if self.verdict == Verdict::Ce {
             self.ok = self.expectation.permits_compile_error();
         } else if let Some(search) = &self.search {
-            let passed = if search.inputs_run > 0 { Verdict::Ac } else { Verdict::Skip };
-            self.verdict = search.counterexample.as_ref().map_or(passed, |found| found.verdict);
+            let passed = if search.inputs_run > 0 {
+                Verdict::Ac
+            } else {
+                Verdict::Skip
+            };
+            self.verdict = search
+                .counterexample
+                .as_ref()
+                .map_or(passed, |found| found.verdict);
             self.ok = self.verdict == Verdict::Ac;
         } else {
             self.grade_cases(saw_all_cases);
@@ -121,14 +134,19 @@ impl SolutionReport {
         self.ok = self.verdict != Verdict::Skip && !standing.surprised;
         if let Some(rule) = standing.unmet.first().filter(|_| self.ok && saw_all_cases) {
             self.ok = false;
-            self.message =
-                shortfall(rule, self.cases().iter().find(|case| case.verdict.is_failure()));
+            self.message = shortfall(
+                rule,
+                self.cases().iter().find(|case| case.verdict.is_failure()),
+            );
         }
     }
 }
 
 fn shortfall(rule: &Rule, first_failure: Option<&CaseReport>) -> String {
-    let among = rule.cases.as_ref().map_or(String::new(), |glob| format!(" of `{glob}`"));
+    let among = rule
+        .cases
+        .as_ref()
+        .map_or(String::new(), |glob| format!(" of `{glob}`"));
     let required: Vec<String> = rule.required.iter().map(Verdict::to_string).collect();
     let required = required.join(" or ");
     match (&rule.message, first_failure) {
@@ -139,7 +157,15 @@ fn shortfall(rule: &Rule, first_failure: Option<&CaseReport>) -> String {
         (_, None) => {
             format!("it should get {required} but passes every case{among}: the cases are too weak")
         }
-        (_, Some(CaseReport { case, verdict, message, .. })) => format!(
+        (
+            _,
+            Some(CaseReport {
+                case,
+                verdict,
+                message,
+                ..
+            }),
+        ) => format!(
             "it should get {required}, but no case{among} does that; it got {verdict} on {case}: {message}"
         ),
     }
@@ -158,15 +184,24 @@ impl Report {
     pub fn has_jury_fault(&self) -> bool {
         self.solutions.iter().any(|solution| {
             solution.verdict == Verdict::Je
-                || solution.cases().iter().any(|case| case.verdict == Verdict::Je)
+                || solution
+                    .cases()
+                    .iter()
+                    .any(|case| case.verdict == Verdict::Je)
         })
     }
 
     pub fn exit_code(&self) -> u8 {
-        let regressed = self.baseline.as_ref().is_some_and(|changes| changes.fail_the_run());
+        let regressed = self
+            .baseline
+            .as_ref()
+            .is_some_and(|changes| changes.fail_the_run());
         // More shards than cases is no fault of the shard that gets none.
         let judged = self.shard.is_some()
-            || self.solutions.iter().any(|solution| solution.verdict != Verdict::Skip);
+            || self
+                .solutions
+                .iter()
+                .any(|solution| solution.verdict != Verdict::Skip);
         if self.interrupted {
             130
         } else if !self.errors.is_empty() || self.has_jury_fault() || !judged {

@@ -229,7 +229,11 @@ pub fn millis(time: Duration) -> f64 {
 
 impl Report {
     pub fn new(root: PathBuf) -> Report {
-        Report { schema: SCHEMA, root, ..Report::default() }
+        Report {
+            schema: SCHEMA,
+            root,
+            ..Report::default()
+        }
     }
 
     /// Lists each fault once, with its paths relative to the root.
@@ -247,7 +251,9 @@ impl Report {
     }
 
     pub fn solutions_of<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a SolutionReport> {
-        self.solutions.iter().filter(move |solution| solution.problem == id)
+        self.solutions
+            .iter()
+            .filter(move |solution| solution.problem == id)
     }
 }
 
@@ -277,14 +283,28 @@ impl SolutionReport {
     }
 
     pub fn worst_cpu_ms(&self) -> Option<f64> {
-        let searched =
-            self.search.iter().filter_map(|search| Some(search.slowest.as_ref()?.cpu_ms));
-        self.cases().iter().filter_map(|case| case.cpu_ms).chain(searched).reduce(f64::max)
+        let searched = self
+            .search
+            .iter()
+            .filter_map(|search| Some(search.slowest.as_ref()?.cpu_ms));
+        self.cases()
+            .iter()
+            .filter_map(|case| case.cpu_ms)
+            .chain(searched)
+            .reduce(f64::max)
     }
 
     pub fn worst_memory_kib(&self) -> Option<u64> {
-        let searched = self.search.iter().map(|search| search.memory_kib).filter(|&kib| kib > 0);
-        self.cases().iter().filter_map(|case| case.memory_kib).chain(searched).max()
+        let searched = self
+            .search
+            .iter()
+            .map(|search| search.memory_kib)
+            .filter(|&kib| kib > 0);
+        self.cases()
+            .iter()
+            .filter_map(|case| case.memory_kib)
+            .chain(searched)
+            .max()
     }
 }
 
@@ -310,8 +330,17 @@ impl CaseReport {
 impl Detail {
     /// Roughly the bytes that it adds to a report.
     pub fn weight(&self) -> usize {
-        let texts = [&self.input, &self.output, &self.answer, &self.evidence, &self.stderr];
-        let replay = self.replay.as_ref().map_or(0, |replay| 100 + 10 * replay.boards.len());
+        let texts = [
+            &self.input,
+            &self.output,
+            &self.answer,
+            &self.evidence,
+            &self.stderr,
+        ];
+        let replay = self
+            .replay
+            .as_ref()
+            .map_or(0, |replay| 100 + 10 * replay.boards.len());
         80 + replay + texts.iter().map(|text| text.len()).sum::<usize>()
     }
 }

@@ -61,7 +61,10 @@ impl Display for Size {
             0x400..0x10_0000 => (10, "KiB"),
             _ => (20, "MiB"),
         };
-        out.pad(&format!("{} {unit}", trimmed(self.0 as f64 / f64::from(1 << shift), 1)))
+        out.pad(&format!(
+            "{} {unit}",
+            trimmed(self.0 as f64 / f64::from(1 << shift), 1)
+        ))
     }
 }
 
@@ -90,16 +93,25 @@ pub fn show_duration(time: Duration) -> String {
 }
 
 fn trimmed(number: f64, decimals: usize) -> String {
-    format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_string()
+    format!("{number:.decimals$}")
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_string()
 }
 
 fn split_unit<'a>(text: &'a str, example: &str) -> Result<(f64, &'a str), String> {
     let text = text.trim();
-    let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let digits = text
+        .find(|c: char| !c.is_ascii_digit() && c != '.')
+        .unwrap_or(text.len());
     match (text[..digits].parse::<f64>(), text[digits..].trim()) {
-        (Ok(_), "") => Err(format!("`{text}` is ambiguous; give a unit, as in \"{example}\"")),
+        (Ok(_), "") => Err(format!(
+            "`{text}` is ambiguous; give a unit, as in \"{example}\""
+        )),
         (Ok(number), unit) => Ok((number, unit)),
-        (Err(_), _) => Err(format!("`{text}` is not a number with a unit, such as \"{example}\"")),
+        (Err(_), _) => Err(format!(
+            "`{text}` is not a number with a unit, such as \"{example}\""
+        )),
     }
 }
 
@@ -156,7 +168,15 @@ mod tests {
         assert_eq!("1.5 GiB".parse(), Ok(Size::from_mib(1536)));
         assert_eq!(parse_duration("1.5s"), Ok(Duration::from_millis(1500)));
         assert_eq!(parse_duration("500ms"), Ok(Duration::from_millis(500)));
-        for bad in ["2", "-1s", "0s", "1e99s", "s", "2 parsecs", "99999999999999999999999h"] {
+        for bad in [
+            "2",
+            "-1s",
+            "0s",
+            "1e99s",
+            "s",
+            "2 parsecs",
+            "99999999999999999999999h",
+        ] {
             assert!(parse_duration(bad).is_err(), "{bad}");
         }
     }

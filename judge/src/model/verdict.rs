@@ -19,8 +19,13 @@ pub enum Verdict {
 
 impl Verdict {
     /// Every way for a solution to fail a case.
-    pub const FAILURES: [Verdict; 5] =
-        [Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
+    pub const FAILURES: [Verdict; 5] = [
+        Verdict::Wa,
+        Verdict::Tle,
+        Verdict::Mle,
+        Verdict::Ole,
+        Verdict::Re,
+    ];
 
     pub fn is_failure(self) -> bool {
         !matches!(self, Verdict::Ac | Verdict::Skip)

@@ -45,23 +45,32 @@ pub fn files_under(
         !is_ignored(&entry.file_name().to_string_lossy())
             && !(entry.file_type().is_dir() && is_skipped(entry.path()))
     };
-    for entry in
-        WalkDir::new(folder).follow_links(true).min_depth(1).into_iter().filter_entry(is_wanted)
+    for entry in WalkDir::new(folder)
+        .follow_links(true)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(is_wanted)
     {
         match entry {
             Ok(entry) if entry.file_type().is_file() => {
                 files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
             }
             Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) => report
-                .warnings
-                .push(Fault::at(entry.path(), "this is not a regular file, so it is left out")),
-            Err(error) if error.path().is_some_and(|path| is_ignored(&file_name(path))) => {}
+            Ok(entry) => report.warnings.push(Fault::at(
+                entry.path(),
+                "this is not a regular file, so it is left out",
+            )),
+            Err(error)
+                if error
+                    .path()
+                    .is_some_and(|path| is_ignored(&file_name(path))) => {}
             Err(error) => {
                 let cause = error
                     .io_error()
                     .map_or("this link makes a loop".into(), |cause| cause.to_string());
-                report.errors.push(Fault::at(error.path().unwrap_or(folder), cause));
+                report
+                    .errors
+                    .push(Fault::at(error.path().unwrap_or(folder), cause));
             }
         }
     }
@@ -71,7 +80,9 @@ pub fn files_under(
 /// Whether a package manager or a build tool keeps this folder.
 pub fn is_installed(folder: &Path) -> bool {
     folder.ends_with("node_modules")
-        || ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
+        || ["pyvenv.cfg", "CACHEDIR.TAG"]
+            .iter()
+            .any(|mark| folder.join(mark).exists())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -124,7 +135,10 @@ pub fn is_case_name(file: &Path) -> bool {
 }
 
 fn folders(file: &Path) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
-    file.parent().into_iter().flatten().map(|folder| folder.to_string_lossy())
+    file.parent()
+        .into_iter()
+        .flatten()
+        .map(|folder| folder.to_string_lossy())
 }
 
 /// Where to look for a file's partner. With `mirror`, that name stands for each folder of inputs.
@@ -186,7 +200,9 @@ pub fn find_cases(problem: &mut Problem, languages: &Languages, report: &mut Rep
         }
     }
     for answer in answers.into_values().flatten() {
-        report.warnings.push(Fault::at(folder.join(answer), "this answer has no input"));
+        report
+            .warnings
+            .push(Fault::at(folder.join(answer), "this answer has no input"));
     }
     problem
         .cases
@@ -194,7 +210,9 @@ pub fn find_cases(problem: &mut Problem, languages: &Languages, report: &mut Rep
     problem.cases.dedup_by(|later, first| {
         let clash = later.name == first.name;
         let cause = || format!("{} is a case of the same name", first.input.display());
-        report.errors.extend(clash.then(|| Fault::at(folder.join(&later.input), cause())));
+        report
+            .errors
+            .extend(clash.then(|| Fault::at(folder.join(&later.input), cause())));
         // The answer went to whichever was found first.
         first.answer = first.answer.take().or(later.answer.take_if(|_| clash));
         clash
@@ -207,7 +225,9 @@ fn sole_answer(folder: &Path, mut answers: Vec<Box<Path>>) -> Result<Option<Box<
     let temp = std::env::temp_dir();
     let load = |file: &Path| {
         let path = folder.join(file);
-        Data::load(&path, &temp).and_then(|data| data.decoded(&temp, FinalNewline::Add)).at(path)
+        Data::load(&path, &temp)
+            .and_then(|data| data.decoded(&temp, FinalNewline::Add))
+            .at(path)
     };
     for pair in answers.windows(2) {
         let (first, second) = (load(&pair[0])?, load(&pair[1])?);
@@ -215,8 +235,10 @@ fn sole_answer(folder: &Path, mut answers: Vec<Box<Path>>) -> Result<Option<Box<
             Data::open(data).map(|file| std::io::BufReader::new(file).bytes().map(Result::ok))
         };
         if !bytes(&first)?.eq(bytes(&second)?) {
-            let cause =
-                format!("the case also has the answer {}, and the two differ", file_name(&pair[1]));
+            let cause = format!(
+                "the case also has the answer {}, and the two differ",
+                file_name(&pair[1])
+            );
             return Err(Fault::at(folder.join(&pair[0]), cause));
         }
     }

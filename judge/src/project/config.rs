@@ -93,7 +93,11 @@ impl Config {
 
     pub fn parse(text: String, path: &Path) -> Result<Config> {
         match toml::from_str::<Config>(&text) {
-            Ok(config) => Ok(Config { text, path: path.into(), ..config }),
+            Ok(config) => Ok(Config {
+                text,
+                path: path.into(),
+                ..config
+            }),
             Err(error) => {
                 let at = error.span().map_or(0, |span| span.start);
                 Err(Fault::pointing_into(&text, at, reworded(error.message())).or_at(path))
@@ -108,7 +112,9 @@ impl Config {
     pub(super) fn languages(&self) -> Result<Languages> {
         let mut languages = Languages::default();
         for (name, settings) in &self.languages {
-            let known = languages.named(name.get_ref()).map(|known| Language::clone(known));
+            let known = languages
+                .named(name.get_ref())
+                .map(|known| Language::clone(known));
             let mut language = known.unwrap_or_else(|| Language::new(name.get_ref(), "", "", ""));
             if let Some(run) = &settings.run {
                 if language.is_interpreted() {
@@ -122,8 +128,10 @@ impl Config {
                 language.static_flags.clear();
             }
             if let Some(extensions) = &settings.extensions {
-                language.extensions =
-                    extensions.iter().map(|one| one.trim_start_matches('.').into()).collect();
+                language.extensions = extensions
+                    .iter()
+                    .map(|one| one.trim_start_matches('.').into())
+                    .collect();
             }
             if let Some(factor) = &settings.time_factor {
                 language.time_factor = *factor.get_ref();
@@ -178,7 +186,10 @@ impl Config {
 /// Serde lists every valid name; the nearest is of more use.
 fn reworded(message: &str) -> String {
     let mut names = message.split('`').skip(1).step_by(2);
-    match (message.split(' ').take(2).collect::<Vec<&str>>().as_slice(), names.next()) {
+    match (
+        message.split(' ').take(2).collect::<Vec<&str>>().as_slice(),
+        names.next(),
+    ) {
         (["unknown", "field"], Some(name)) => {
             format!("unknown key `{name}`{}", suggestion(name, names))
         }
@@ -192,7 +203,9 @@ fn reworded(message: &str) -> String {
 pub fn parse_tolerance(text: &str) -> Result<f64, String> {
     match text.parse::<f64>() {
         Ok(tolerance) if tolerance > 0.0 && tolerance < 1.0 => Ok(tolerance),
-        _ => Err(format!("a tolerance lies above 0 and below 1, as 1e-6 does; {text} does not")),
+        _ => Err(format!(
+            "a tolerance lies above 0 and below 1, as 1e-6 does; {text} does not"
+        )),
     }
 }
 

@@ -28,10 +28,17 @@ struct Finder {
 
 /// `other_folders` hold the cases of other problems.
 pub fn hidden_files(problem: &Problem, other_folders: &[PathBuf]) -> Hidden {
-    let sources = problem.jury_sources().chain(problem.solutions.iter().map(|one| &one.source));
-    let sources: Vec<&Path> =
-        sources.filter(|source| source.bundle.is_none()).map(|source| &*source.path).collect();
-    let code = sources.iter().copied().chain(problem.libraries.iter().map(PathBuf::as_path));
+    let sources = problem
+        .jury_sources()
+        .chain(problem.solutions.iter().map(|one| &one.source));
+    let sources: Vec<&Path> = sources
+        .filter(|source| source.bundle.is_none())
+        .map(|source| &*source.path)
+        .collect();
+    let code = sources
+        .iter()
+        .copied()
+        .chain(problem.libraries.iter().map(PathBuf::as_path));
     let mut finder = Finder {
         code: code.filter_map(|path| path.canonicalize().ok()).collect(),
         ..Finder::default()
@@ -42,31 +49,44 @@ pub fn hidden_files(problem: &Problem, other_folders: &[PathBuf]) -> Hidden {
     }
     finder.follow_links(&problem.case_folder);
     let real_folder = problem.case_folder.canonicalize().unwrap_or_default();
-    let source_folders: HashSet<&Path> =
-        sources.iter().filter_map(|source| source.parent()).collect();
+    let source_folders: HashSet<&Path> = sources
+        .iter()
+        .filter_map(|source| source.parent())
+        .collect();
     for folder in problem
         .case_folder
         .ancestors()
         .chain(real_folder.ancestors())
         .chain(source_folders.iter().copied())
     {
-        STORES.iter().for_each(|store| finder.hidden.add(&folder.join(store)));
+        STORES
+            .iter()
+            .for_each(|store| finder.hidden.add(&folder.join(store)));
     }
-    let within_reach =
-        source_folders.into_iter().chain(problem.libraries.iter().map(PathBuf::as_path));
-    within_reach.chain([&*problem.root]).for_each(|folder| finder.find_hard_links(folder));
+    let within_reach = source_folders
+        .into_iter()
+        .chain(problem.libraries.iter().map(PathBuf::as_path));
+    within_reach
+        .chain([&*problem.root])
+        .for_each(|folder| finder.find_hard_links(folder));
     finder.hidden
 }
 
 impl Finder {
     /// A folder that also holds code stays open, and its cases are hidden one by one.
     fn hide_folder(&mut self, folder: &Path) {
-        let Ok(real) = folder.canonicalize() else { return };
+        let Ok(real) = folder.canonicalize() else {
+            return;
+        };
         if !self.code.iter().any(|path| path.starts_with(&real)) {
             self.hidden.add(&real);
             return;
         }
-        for entry in WalkDir::new(&real).into_iter().filter_entry(may_hold_cases).flatten() {
+        for entry in WalkDir::new(&real)
+            .into_iter()
+            .filter_entry(may_hold_cases)
+            .flatten()
+        {
             let is_case = entry.path().strip_prefix(&real).is_ok_and(is_case_name);
             if is_case
                 && entry.path().is_file()
@@ -79,7 +99,9 @@ impl Finder {
 
     /// Hides what the links among the cases lead to, and notes the files that have further names.
     fn follow_links(&mut self, folder: &Path) {
-        let is_open = folder.canonicalize().is_ok_and(|real| !self.hidden.covers(&real));
+        let is_open = folder
+            .canonicalize()
+            .is_ok_and(|real| !self.hidden.covers(&real));
         for entry in WalkDir::new(folder)
             .follow_links(true)
             .into_iter()
@@ -100,14 +122,17 @@ impl Finder {
                 && file.nlink() > 1
                 && is_case()
             {
-                self.other_names.entry((file.dev(), file.ino())).or_insert(file.nlink());
+                self.other_names
+                    .entry((file.dev(), file.ino()))
+                    .or_insert(file.nlink());
                 self.meet(entry.path(), (file.dev(), file.ino()));
             }
         }
     }
 
     fn is_code(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.code.contains(&real))
+        path.canonicalize()
+            .is_ok_and(|real| self.code.contains(&real))
     }
 
     fn find_hard_links(&mut self, folder: &Path) {
@@ -115,7 +140,9 @@ impl Finder {
             if self.other_names.is_empty() {
                 return;
             }
-            let Ok(file) = entry.path().metadata() else { continue };
+            let Ok(file) = entry.path().metadata() else {
+                continue;
+            };
             if self.other_names.contains_key(&(file.dev(), file.ino())) {
                 self.hidden.add(entry.path());
                 self.meet(entry.path(), (file.dev(), file.ino()));

@@ -57,7 +57,13 @@ impl Project {
         }
         ids.sort_by(|a, b| natural_order(a, b));
         ids.dedup();
-        Ok(Project { root, exists: true, languages: config.languages()?, ids, config })
+        Ok(Project {
+            root,
+            exists: true,
+            languages: config.languages()?,
+            ids,
+            config,
+        })
     }
 
     pub fn check_id(id: &str) -> Result<(), String> {
@@ -79,8 +85,11 @@ impl Project {
     pub fn check_known(&self, id: &str) -> Result<()> {
         if !self.ids.iter().any(|known| known == id) {
             let hint = suggestion(id, self.ids.iter().map(String::as_str));
-            let missing =
-                if self.exists { String::new() } else { format!(": {}", Project::missing()) };
+            let missing = if self.exists {
+                String::new()
+            } else {
+                format!(": {}", Project::missing())
+            };
             return Err(Fault::new(format!(
                 "no problem, file or package is named `{id}`{hint}{missing}"
             )));
@@ -100,7 +109,8 @@ impl Project {
     /// A problem that has only the defaults.
     pub fn loose_problem(&self, id: String, case_folder: PathBuf) -> Result<Problem> {
         let mut problem = Problem::new(id, case_folder);
-        self.config.configure(&mut problem, false, &self.languages)?;
+        self.config
+            .configure(&mut problem, false, &self.languages)?;
         Ok(problem)
     }
 
@@ -110,22 +120,37 @@ impl Project {
         let resolved = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
         let inside = match path.strip_prefix(&base) {
             Ok(inside) => inside.to_path_buf(),
-            Err(_) => resolved()?.strip_prefix(base.canonicalize().ok()?).ok()?.into(),
+            Err(_) => resolved()?
+                .strip_prefix(base.canonicalize().ok()?)
+                .ok()?
+                .into(),
         };
         let mut parts = inside.components();
-        let id = parts.next().map(Component::as_os_str)?.to_string_lossy().into_owned();
+        let id = parts
+            .next()
+            .map(Component::as_os_str)?
+            .to_string_lossy()
+            .into_owned();
         self.ids.contains(&id).then(|| (id, parts.as_path().into()))
     }
 
     /// The solution at `inside` the folder of problem `id`.
     pub fn solution(&self, id: &str, inside: &Path) -> Result<Solution> {
-        let source = self.languages.source(&self.root.join("solutions").join(id).join(inside))?;
-        let folder = FOLDERS
-            .iter()
-            .find(|(name, _)| inside.parent().is_some_and(|folder| folder.starts_with(name)));
-        let expectation = folder
-            .map_or_else(Expectation::accepted, |(_, verdicts)| Expectation::one_of(verdicts));
-        Ok(Solution { source, expectation })
+        let source = self
+            .languages
+            .source(&self.root.join("solutions").join(id).join(inside))?;
+        let folder = FOLDERS.iter().find(|(name, _)| {
+            inside
+                .parent()
+                .is_some_and(|folder| folder.starts_with(name))
+        });
+        let expectation = folder.map_or_else(Expectation::accepted, |(_, verdicts)| {
+            Expectation::one_of(verdicts)
+        });
+        Ok(Solution {
+            source,
+            expectation,
+        })
     }
 
     /// The files that may be solutions of `problem`; building them shows which are modules.
@@ -149,8 +174,10 @@ impl Project {
             }
         }
         files.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-        let mut solutions: Vec<Solution> =
-            files.iter().map(|file| self.solution(id, file)).collect::<Result<_>>()?;
+        let mut solutions: Vec<Solution> = files
+            .iter()
+            .map(|file| self.solution(id, file))
+            .collect::<Result<_>>()?;
         solutions.sort_by_key(|solution| !solution.expectation.must_pass());
         Ok(solutions)
     }

@@ -64,7 +64,11 @@ pub enum Timing {
     /// The time limit was read from this place.
     Given(String),
     /// It is the next multiple of `resolution` above `multiplier` times the slowest of `solutions`.
-    Derived { solutions: Vec<Solution>, multiplier: f64, resolution: f64 },
+    Derived {
+        solutions: Vec<Solution>,
+        multiplier: f64,
+        resolution: f64,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -182,7 +186,11 @@ impl Problem {
     }
 
     pub fn puzzle(&self) -> Option<Puzzle> {
-        if let Checker::Puzzle(puzzle) = self.checker { Some(puzzle) } else { None }
+        if let Checker::Puzzle(puzzle) = self.checker {
+            Some(puzzle)
+        } else {
+            None
+        }
     }
 
     /// Whether an input cannot be judged without an answer.
@@ -191,23 +199,38 @@ impl Problem {
     }
 
     pub fn checker_programs(&self) -> &[Helper] {
-        if let Checker::Programs(programs) = &self.checker { programs } else { &[] }
+        if let Checker::Programs(programs) = &self.checker {
+            programs
+        } else {
+            &[]
+        }
     }
 
     /// Every program of the problem that is not being graded.
     pub fn jury_sources(&self) -> impl Iterator<Item = &Source> {
-        let helpers =
-            self.checker_programs().iter().chain(&self.interactor).chain(&self.validators);
-        helpers.map(|helper| &helper.source).chain(&self.reference).chain(&self.generator)
+        let helpers = self
+            .checker_programs()
+            .iter()
+            .chain(&self.interactor)
+            .chain(&self.validators);
+        helpers
+            .map(|helper| &helper.source)
+            .chain(&self.reference)
+            .chain(&self.generator)
     }
 
     /// The input of `case`, and its answer if it has one.
     pub fn files_of(&self, case: &Case) -> impl Iterator<Item = PathBuf> {
-        [&case.input].into_iter().chain(&case.answer).map(|file| self.case_folder.join(file))
+        [&case.input]
+            .into_iter()
+            .chain(&case.answer)
+            .map(|file| self.case_folder.join(file))
     }
 
     pub fn is_in_solution_folder(&self, path: &Path) -> bool {
-        self.solution_folder.as_ref().is_some_and(|folder| path.starts_with(folder))
+        self.solution_folder
+            .as_ref()
+            .is_some_and(|folder| path.starts_with(folder))
     }
 
     /// A digest of what decides its verdicts, apart from its programs and its cases.
@@ -216,11 +239,22 @@ impl Problem {
             Checker::Compare(comparison) => Some(comparison),
             _ => None,
         };
-        let protocols =
-            |helpers: &[Helper]| helpers.iter().map(|helper| helper.protocol).collect::<Vec<_>>();
-        let jury =
-            [self.checker_programs(), self.interactor.as_slice(), &self.validators].map(protocols);
-        let package = self.package.as_ref().map(|rules| (rules.passes, rules.allows_file_writing));
+        let protocols = |helpers: &[Helper]| {
+            helpers
+                .iter()
+                .map(|helper| helper.protocol)
+                .collect::<Vec<_>>()
+        };
+        let jury = [
+            self.checker_programs(),
+            self.interactor.as_slice(),
+            &self.validators,
+        ]
+        .map(protocols);
+        let package = self
+            .package
+            .as_ref()
+            .map(|rules| (rules.passes, rules.allows_file_writing));
         digest(&(
             &self.id,
             [self.limits, self.jury_limits],
@@ -228,22 +262,37 @@ impl Problem {
             self.shape.as_ref().map(|shape| &shape.text),
             self.raw_input,
             package,
-            self.default_options.as_ref().map(|options| options.digest()),
+            self.default_options
+                .as_ref()
+                .map(|options| options.digest()),
         ))
     }
 }
 
 impl CaseOptions {
     pub fn digest(&self) -> String {
-        let CaseOptions { arguments, checker_arguments, validator_arguments, comparison, files } =
-            self;
-        let files = files
-            .iter()
-            .flat_map(|top| walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name());
+        let CaseOptions {
+            arguments,
+            checker_arguments,
+            validator_arguments,
+            comparison,
+            files,
+        } = self;
+        let files = files.iter().flat_map(|top| {
+            walkdir::WalkDir::new(top)
+                .follow_links(true)
+                .sort_by_file_name()
+        });
         let contents: Vec<_> = files
             .flatten()
             .map(|file| (file.file_name().to_owned(), hash_file(file.path()).ok()))
             .collect();
-        digest(&(arguments, checker_arguments, validator_arguments, comparison, contents))
+        digest(&(
+            arguments,
+            checker_arguments,
+            validator_arguments,
+            comparison,
+            contents,
+        ))
     }
 }

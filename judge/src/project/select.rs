@@ -63,9 +63,13 @@ impl Selection {
                 "--cases gives the cases of one problem; name that problem or a solution",
             ));
         }
-        let packages = origins
-            .iter()
-            .map(|origin| if let Origin::Package(path) = origin { Some(path) } else { None });
+        let packages = origins.iter().map(|origin| {
+            if let Origin::Package(path) = origin {
+                Some(path)
+            } else {
+                None
+            }
+        });
         if let Some(packages @ [first, ..]) = packages.collect::<Option<Vec<&PathBuf>>>().as_deref()
         {
             let holds_all =
@@ -81,12 +85,14 @@ impl Selection {
                 .collect();
             match self.load(&project, origin, &picks, &mut plan.report) {
                 Ok(mut problem) => {
-                    if let (Origin::Package(path), true) =
-                        (origin, plan.problems.iter().any(|known| known.id == problem.id))
-                    {
+                    if let (Origin::Package(path), true) = (
+                        origin,
+                        plan.problems.iter().any(|known| known.id == problem.id),
+                    ) {
                         problem.id = super::relative(path, &plan.report.root);
                     }
-                    plan.whole.extend(picks.contains(&None).then(|| problem.id.clone()));
+                    plan.whole
+                        .extend(picks.contains(&None).then(|| problem.id.clone()));
                     plan.problems.push(problem);
                 }
                 // The other problems can still be judged.
@@ -119,19 +125,27 @@ impl Selection {
             None => None,
         };
         if !self.targets.is_empty() {
-            let each =
-                self.targets.iter().map(|target| self.resolve(project, target, given.as_ref()));
+            let each = self
+                .targets
+                .iter()
+                .map(|target| self.resolve(project, target, given.as_ref()));
             return Ok(each.collect::<Result<Vec<Vec<Choice>>>>()?.concat());
         }
         if let Some(origin) = given {
             return Ok(vec![(origin, None)]);
         }
         if !project.exists {
-            return self.resolve(project, ".".as_ref(), None).map_err(|_| Project::missing());
+            return self
+                .resolve(project, ".".as_ref(), None)
+                .map_err(|_| Project::missing());
         }
         plan.is_whole_project = true;
         project.warn_of_strays(&mut plan.report)?;
-        Ok(project.ids.iter().map(|id| (Origin::Project(id.clone()), None)).collect())
+        Ok(project
+            .ids
+            .iter()
+            .map(|id| (Origin::Project(id.clone()), None))
+            .collect())
     }
 
     fn resolve(
@@ -142,7 +156,12 @@ impl Selection {
     ) -> Result<Vec<Choice>> {
         let name = target.to_string_lossy();
         let path = absolute(target).at(target)?;
-        if project.ids.iter().any(|id| *id == name.trim_end_matches('/')) || !path.exists() {
+        if project
+            .ids
+            .iter()
+            .any(|id| *id == name.trim_end_matches('/'))
+            || !path.exists()
+        {
             if name.contains('/') && !name.ends_with('/') {
                 path.metadata().at(target)?;
             }
@@ -160,7 +179,10 @@ impl Selection {
             (_, _, Some(package)) => Origin::Package(package),
             _ if path.is_dir() => return problems_in(project, &path, target),
             _ if matches!(extension(&path), "zip" | "kpp") => {
-                return Err(Fault::at(target, "unpack this package, and name its folder"));
+                return Err(Fault::at(
+                    target,
+                    "unpack this package, and name its folder",
+                ));
             }
             _ if self.cases.is_some() || self.makes_inputs => Origin::Loose,
             _ => {
@@ -181,10 +203,10 @@ impl Selection {
         report: &mut Report,
     ) -> Result<Problem> {
         let outsider = |path: &Path| {
-            project
-                .languages
-                .source(path)
-                .map(|source| Solution { source, expectation: Expectation::accepted() })
+            project.languages.source(path).map(|source| Solution {
+                source,
+                expectation: Expectation::accepted(),
+            })
         };
         let named: Vec<&Path> = picks.iter().flatten().copied().collect();
         let mut problem = match origin {
@@ -224,7 +246,10 @@ impl Selection {
                         .join(&problem.id)
                         .join(inside.unwrap_or_default());
                     let is_reference = |path: &Path| {
-                        problem.reference.as_ref().is_some_and(|reference| reference.path == path)
+                        problem
+                            .reference
+                            .as_ref()
+                            .is_some_and(|reference| reference.path == path)
                     };
                     let mut all = project.solutions(&problem.id, report)?;
                     all.retain(|solution| {
@@ -235,17 +260,25 @@ impl Selection {
                 }
             };
             picked.retain(|new| {
-                problem.solutions.iter().all(|known| known.source.path != new.source.path)
+                problem
+                    .solutions
+                    .iter()
+                    .all(|known| known.source.path != new.source.path)
             });
             problem.solutions.extend(picked);
         }
-        let mut other_cases: Vec<PathBuf> =
-            project.exists.then(|| project.root.join("cases")).into_iter().collect();
+        let mut other_cases: Vec<PathBuf> = project
+            .exists
+            .then(|| project.root.join("cases"))
+            .into_iter()
+            .collect();
         if let Some(folder) = &self.cases {
             folder.read_dir().at(folder)?;
             let own = std::mem::replace(&mut problem.case_folder, absolute(folder)?);
             // What is wrong with its own cases does not matter now.
-            report.errors.retain(|fault| !Path::new(&fault.path).starts_with(&own));
+            report
+                .errors
+                .retain(|fault| !Path::new(&fault.path).starts_with(&own));
             other_cases.push(own);
             problem.cases.clear();
         }
@@ -270,10 +303,17 @@ impl Selection {
     }
 
     fn filter_cases(&self, plan: &mut Plan) -> Result<()> {
-        let names =
-            || plan.problems.iter().flat_map(|problem| &problem.cases).map(|case| &*case.name);
+        let names = || {
+            plan.problems
+                .iter()
+                .flat_map(|problem| &problem.cases)
+                .map(|case| &*case.name)
+        };
         for glob in &self.case_globs {
-            let alone = Selection { case_globs: vec![glob.clone()], ..Selection::default() };
+            let alone = Selection {
+                case_globs: vec![glob.clone()],
+                ..Selection::default()
+            };
             if !names().any(|name| alone.wants_case(name)) {
                 let hint = suggestion(&file_name(glob.as_ref()), names());
                 return Err(Fault::new(format!("--case {glob} matches no case{hint}")));
@@ -283,7 +323,8 @@ impl Selection {
         for problem in &mut plan.problems {
             problem.cases.retain(|case| self.wants_case(&case.name));
         }
-        plan.problems.retain(|problem| !plan.report.partial || !problem.cases.is_empty());
+        plan.problems
+            .retain(|problem| !plan.report.partial || !problem.cases.is_empty());
         Ok(())
     }
 }
@@ -291,17 +332,25 @@ impl Selection {
 /// The problems that a folder stands for.
 fn problems_in(project: &Project, folder: &Path, as_typed: &Path) -> Result<Vec<Choice>> {
     let is_top = project.exists
-        && ["", "cases", "solutions"].iter().any(|name| folder == project.root.join(name));
+        && ["", "cases", "solutions"]
+            .iter()
+            .any(|name| folder == project.root.join(name));
     let origins: Vec<Origin> = match project.locate(folder, "cases") {
         Some((id, inside)) if inside.as_os_str().is_empty() => vec![Origin::Project(id)],
         _ if is_top && !project.ids.is_empty() => {
             project.ids.iter().cloned().map(Origin::Project).collect()
         }
-        _ => Package::all_under(folder).into_iter().map(Origin::Package).collect(),
+        _ => Package::all_under(folder)
+            .into_iter()
+            .map(Origin::Package)
+            .collect(),
     };
     if origins.is_empty() {
-        let hint =
-            if folder.join(super::CONFIG_FILE).exists() { "; grade a project with -C" } else { "" };
+        let hint = if folder.join(super::CONFIG_FILE).exists() {
+            "; grade a project with -C"
+        } else {
+            ""
+        };
         return Err(Fault::at(
             as_typed,
             format!("this folder is no problem and holds no package with a problem.yaml{hint}"),

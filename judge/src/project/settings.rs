@@ -31,7 +31,11 @@ pub struct Overrides {
 impl Checker {
     fn built_in() -> impl Iterator<Item = (&'static str, Checker)> {
         let compare = |spacing: Spacing, ignores_case: bool| {
-            Checker::Compare(Comparison { spacing, ignores_case, tolerance: None })
+            Checker::Compare(Comparison {
+                spacing,
+                ignores_case,
+                tolerance: None,
+            })
         };
         let comparisons = [
             ("tokens", compare(Spacing::Free, false)),
@@ -46,8 +50,9 @@ impl Checker {
     }
 
     fn named(name: &str) -> Result<Checker, String> {
-        let found =
-            Checker::built_in().find(|(known, _)| *known == name).map(|(_, checker)| checker);
+        let found = Checker::built_in()
+            .find(|(known, _)| *known == name)
+            .map(|(_, checker)| checker);
         found.ok_or_else(|| {
             format!(
                 "unknown checker `{name}`{}",
@@ -57,13 +62,22 @@ impl Checker {
     }
 
     fn float(tolerance: f64) -> Checker {
-        let tolerance = Some(Tolerance { absolute: tolerance, relative: tolerance });
-        Checker::Compare(Comparison { tolerance, ..Comparison::default() })
+        let tolerance = Some(Tolerance {
+            absolute: tolerance,
+            relative: tolerance,
+        });
+        Checker::Compare(Comparison {
+            tolerance,
+            ..Comparison::default()
+        })
     }
 
     pub fn describe(&self) -> String {
         match self {
-            Checker::Compare(Comparison { tolerance: Some(tolerance), .. }) => {
+            Checker::Compare(Comparison {
+                tolerance: Some(tolerance),
+                ..
+            }) => {
                 format!("float {:e}", tolerance.absolute.max(tolerance.relative))
             }
             Checker::Compare(comparison) => Checker::built_in()
@@ -92,8 +106,9 @@ impl Config {
         for settings in [&self.defaults].into_iter().chain(entry) {
             self.apply(settings, problem, languages)?;
         }
-        let checker =
-            entry.and_then(|entry| entry.checker.as_ref()).or(self.defaults.checker.as_ref());
+        let checker = entry
+            .and_then(|entry| entry.checker.as_ref())
+            .or(self.defaults.checker.as_ref());
         checker.map_or(Ok(()), |place| {
             give_puzzle_its_shape(problem).map_err(|cause| self.fault(place, cause))
         })
@@ -107,17 +122,27 @@ impl Config {
     ) -> Result<()> {
         let source = |file: &Spanned<String>| -> Result<Source> {
             let path = self.path.with_file_name(file.get_ref());
-            let source =
-                absolute(&path).map_err(Fault::from).and_then(|path| languages.source(&path));
+            let source = absolute(&path)
+                .map_err(Fault::from)
+                .and_then(|path| languages.source(&path));
             source
                 .map_err(|fault| self.fault(file, format!("{}: {}", file.get_ref(), fault.message)))
         };
         let helper = |setting: &HelperSetting| {
-            source(&setting.program).map(|source| Helper { source, protocol: setting.protocol })
+            source(&setting.program).map(|source| Helper {
+                source,
+                protocol: setting.protocol,
+            })
         };
 
-        problem.title = settings.title.clone().unwrap_or(std::mem::take(&mut problem.title));
-        problem.url = settings.url.clone().unwrap_or(std::mem::take(&mut problem.url));
+        problem.title = settings
+            .title
+            .clone()
+            .unwrap_or(std::mem::take(&mut problem.title));
+        problem.url = settings
+            .url
+            .clone()
+            .unwrap_or(std::mem::take(&mut problem.url));
         problem.limits.time = settings.time_limit.unwrap_or(problem.limits.time);
         problem.limits.memory = settings.memory_limit.unwrap_or(problem.limits.memory);
         problem.limits.output = settings.output_limit.unwrap_or(problem.limits.output);
@@ -141,20 +166,34 @@ impl Config {
                     protocol: protocol.unwrap_or_default(),
                 }]),
                 CheckerSetting::Table(_) => {
-                    return Err(self
-                        .fault(checker, "give either `float`, or `program` with its `protocol`"));
+                    return Err(self.fault(
+                        checker,
+                        "give either `float`, or `program` with its `protocol`",
+                    ));
                 }
             };
         }
         if let Some(validator) = &settings.validator {
             problem.validators = vec![helper(validator)?];
         }
-        problem.interactor =
-            settings.interactor.as_ref().map(helper).transpose()?.or(problem.interactor.take());
-        problem.reference =
-            settings.reference.as_ref().map(source).transpose()?.or(problem.reference.take());
-        problem.generator =
-            settings.generator.as_ref().map(source).transpose()?.or(problem.generator.take());
+        problem.interactor = settings
+            .interactor
+            .as_ref()
+            .map(helper)
+            .transpose()?
+            .or(problem.interactor.take());
+        problem.reference = settings
+            .reference
+            .as_ref()
+            .map(source)
+            .transpose()?
+            .or(problem.reference.take());
+        problem.generator = settings
+            .generator
+            .as_ref()
+            .map(source)
+            .transpose()?
+            .or(problem.generator.take());
         for folder in settings.library.iter().flatten() {
             let path = library(&self.path.with_file_name("").join(folder.get_ref()))
                 .map_err(|cause| self.fault(folder, format!("{}: {cause}", folder.get_ref())))?;
@@ -184,11 +223,16 @@ fn library(folder: &Path) -> std::io::Result<PathBuf> {
 /// Where byte `offset` of a TOML string's value lies in `written`, with its quotes and escapes.
 fn offset_as_written(written: &str, offset: usize) -> usize {
     let is_multiline = written.starts_with("'''") || written.starts_with("\"\"\"");
-    let mut at = if is_multiline { 3 + usize::from(written[3..].starts_with('\n')) } else { 1 };
+    let mut at = if is_multiline {
+        3 + usize::from(written[3..].starts_with('\n'))
+    } else {
+        1
+    };
     let mut decoded = 0;
     while decoded < offset && at < written.len() {
-        let escape =
-            written.as_bytes()[at..].strip_prefix(b"\\").filter(|_| written.starts_with('"'));
+        let escape = written.as_bytes()[at..]
+            .strip_prefix(b"\\")
+            .filter(|_| written.starts_with('"'));
         let (length, bytes) = match escape {
             Some(rest @ [b' ' | b'\t' | b'\n', ..]) => {
                 (1 + rest.len() - rest.trim_ascii_start().len(), 0)
@@ -203,17 +247,26 @@ fn offset_as_written(written: &str, offset: usize) -> usize {
 }
 
 fn give_puzzle_its_shape(problem: &mut Problem) -> Result<(), String> {
-    let Some(puzzle) = problem.puzzle() else { return Ok(()) };
+    let Some(puzzle) = problem.puzzle() else {
+        return Ok(());
+    };
     let own = Shape::parse(&puzzle.shape()).map_err(|error| error.message)?;
     let grid = problem.shape.get_or_insert(own).single_grid();
     let fits = grid.is_some_and(|grid| {
         (grid.rows, grid.columns) == (4, 4)
-            && grid.alphabet.iter().all(|cell| puzzle.alphabet().contains(cell))
+            && grid
+                .alphabet
+                .iter()
+                .all(|cell| puzzle.alphabet().contains(cell))
     });
     if fits {
         Ok(())
     } else {
-        Err(format!("the checker `{}` needs the input {}", puzzle.name(), puzzle.shape()))
+        Err(format!(
+            "the checker `{}` needs the input {}",
+            puzzle.name(),
+            puzzle.shape()
+        ))
     }
 }
 
@@ -228,36 +281,51 @@ impl Overrides {
                 .for_each(|rules| rules.timing = Timing::Given("--time-limit".into()));
         }
         problem.limits.memory = self.memory_limit.unwrap_or(problem.limits.memory);
-        let checker =
-            match (self.float, self.checker.as_deref().map(|name| (name, Checker::named(name)))) {
-                (Some(_), Some((name, _))) if name != "float" => {
-                    return Err(Fault::new("give either --float or --checker"));
-                }
-                (Some(tolerance), _) => Some(Checker::float(tolerance)),
-                (None, Some((name, Err(_))))
-                    if Path::new(name).exists() || name.contains(['/', '.']) =>
-                {
-                    Some(Checker::Programs(vec![Helper {
-                        source: source(name.as_ref())?,
-                        protocol: Protocol::Testlib,
-                    }]))
-                }
-                (None, named) => {
-                    named.map(|(_, checker)| checker.map_err(Fault::new)).transpose()?
-                }
-            };
+        let checker = match (
+            self.float,
+            self.checker
+                .as_deref()
+                .map(|name| (name, Checker::named(name))),
+        ) {
+            (Some(_), Some((name, _))) if name != "float" => {
+                return Err(Fault::new("give either --float or --checker"));
+            }
+            (Some(tolerance), _) => Some(Checker::float(tolerance)),
+            (None, Some((name, Err(_))))
+                if Path::new(name).exists() || name.contains(['/', '.']) =>
+            {
+                Some(Checker::Programs(vec![Helper {
+                    source: source(name.as_ref())?,
+                    protocol: Protocol::Testlib,
+                }]))
+            }
+            (None, named) => named
+                .map(|(_, checker)| checker.map_err(Fault::new))
+                .transpose()?,
+        };
         if let Some(checker) = checker {
             problem.checker = checker;
-            let of_cases = problem.cases.iter_mut().filter_map(|case| case.options.as_mut());
+            let of_cases = problem
+                .cases
+                .iter_mut()
+                .filter_map(|case| case.options.as_mut());
             for options in of_cases.chain(&mut problem.default_options) {
                 let options = std::sync::Arc::make_mut(options);
                 (options.comparison, options.checker_arguments) = (None, Vec::new());
             }
         }
-        problem.reference =
-            self.reference.as_deref().map(source).transpose()?.or(problem.reference.take());
-        problem.generator =
-            self.generator.as_deref().map(source).transpose()?.or(problem.generator.take());
+        problem.reference = self
+            .reference
+            .as_deref()
+            .map(source)
+            .transpose()?
+            .or(problem.reference.take());
+        problem.generator = self
+            .generator
+            .as_deref()
+            .map(source)
+            .transpose()?
+            .or(problem.generator.take());
         for (index, folder) in self.libraries.iter().enumerate() {
             problem.libraries.insert(index, library(folder).at(folder)?);
         }

@@ -14,7 +14,12 @@ impl Board {
 
     /// From the cells in reading order.
     pub fn from_cells(cells: impl Iterator<Item = bool>) -> Board {
-        Board(cells.zip(0..16).map(|(is_set, cell)| u16::from(is_set) << cell).sum())
+        Board(
+            cells
+                .zip(0..16)
+                .map(|(is_set, cell)| u16::from(is_set) << cell)
+                .sum(),
+        )
     }
 
     pub fn count(self) -> u32 {
@@ -28,7 +33,9 @@ impl Board {
     pub fn row(self, row: u8, alphabet: &str) -> String {
         (0..4)
             .filter_map(|column| {
-                alphabet.chars().nth(usize::from(self.0 >> (4 * row + column) & 1))
+                alphabet
+                    .chars()
+                    .nth(usize::from(self.0 >> (4 * row + column) & 1))
             })
             .collect()
     }
@@ -64,11 +71,15 @@ impl Replay {
                 };
             }
             let mut add_line = |cell: &dyn Fn(usize) -> String| {
-                let cells: String = steps.iter().map(|&step| format!("{:8}", cell(step))).collect();
+                let cells: String = steps
+                    .iter()
+                    .map(|&step| format!("{:8}", cell(step)))
+                    .collect();
                 text += &format!("{}\n", cells.trim_end());
             };
             add_line(&|step| {
-                step.checked_sub(1).map_or("start".into(), |last| cell_name(self.moves[last]))
+                step.checked_sub(1)
+                    .map_or("start".into(), |last| cell_name(self.moves[last]))
             });
             for row in 0..4 {
                 add_line(&|step| Board(self.boards[step]).row(row, &self.alphabet));

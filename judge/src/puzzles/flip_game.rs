@@ -24,5 +24,8 @@ pub fn check(board: Board, output: &mut Scanner<'_>) -> io::Result<Option<Mistak
             extra => format!("text left over after the answer: {}", quoted(extra)),
         },
     };
-    Ok(Some(Mistake { message, replay: Puzzle::FlipGame.shortest_replay(board) }))
+    Ok(Some(Mistake {
+        message,
+        replay: Puzzle::FlipGame.shortest_replay(board),
+    }))
 }

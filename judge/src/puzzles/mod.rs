@@ -67,7 +67,10 @@ impl Puzzle {
 
     fn switched_by(self, cell: u8) -> Board {
         Board::from_cells((0..16).map(|other| {
-            let (rows, columns) = ((cell / 4).abs_diff(other / 4), (cell % 4).abs_diff(other % 4));
+            let (rows, columns) = (
+                (cell / 4).abs_diff(other / 4),
+                (cell % 4).abs_diff(other % 4),
+            );
             match self {
                 Puzzle::FlipGame => rows + columns <= 1,
                 Puzzle::Refrigerator => rows == 0 || columns == 0,
@@ -143,7 +146,11 @@ impl Puzzle {
     }
 
     pub fn shortest_replay(self, board: Board) -> Option<Replay> {
-        Some(self.replay("a shortest play", board, self.optimum(board)?.cells().collect()))
+        Some(self.replay(
+            "a shortest play",
+            board,
+            self.optimum(board)?.cells().collect(),
+        ))
     }
 
     /// The play that a right `output` stands for.

@@ -18,7 +18,9 @@ fn optimum(board: Board) -> Board {
 
 pub fn answer(board: Board) -> String {
     let play = optimum(board);
-    let moves = play.cells().map(|cell| format!("{} {}\n", cell / 4 + 1, cell % 4 + 1));
+    let moves = play
+        .cells()
+        .map(|cell| format!("{} {}\n", cell / 4 + 1, cell % 4 + 1));
     format!("{}\n{}", play.count(), moves.collect::<String>())
 }
 
@@ -43,10 +45,19 @@ fn read_play(output: &mut Scanner<'_>) -> io::Result<Result<Play, String>> {
         None if token.is_empty() => {
             return Ok(Err("no output; expected the number of moves".into()));
         }
-        None => return Ok(Err(format!("the count of moves is not a number: {}", quoted(token)))),
+        None => {
+            return Ok(Err(format!(
+                "the count of moves is not a number: {}",
+                quoted(token)
+            )));
+        }
     };
-    let mut play =
-        Play { length: 0, first_moves: Vec::new(), effective: Board::EMPTY, repeated: None };
+    let mut play = Play {
+        length: 0,
+        first_moves: Vec::new(),
+        effective: Board::EMPTY,
+        repeated: None,
+    };
     while i128::from(play.length) < promised {
         let mut place: [i128; 2] = [0; 2];
         for (part, name) in place.iter_mut().zip(["row", "column"]) {
@@ -54,7 +65,11 @@ fn read_play(output: &mut Scanner<'_>) -> io::Result<Result<Play, String>> {
             *part = match number(token) {
                 Some(value) => value,
                 None if token.is_empty() => {
-                    let half = if name == "row" { "" } else { " and half of another" };
+                    let half = if name == "row" {
+                        ""
+                    } else {
+                        " and half of another"
+                    };
                     return Ok(Err(format!(
                         "the count says {promised}, but the output has {}{half}",
                         count(play.length, "move")
@@ -80,7 +95,9 @@ fn read_play(output: &mut Scanner<'_>) -> io::Result<Result<Play, String>> {
         };
         let cell = (4 * (row - 1) + column - 1) as u8;
         play.effective = play.effective ^ Board(1 << cell);
-        play.repeated = play.repeated.or(play.first_moves.contains(&cell).then_some(cell));
+        play.repeated = play
+            .repeated
+            .or(play.first_moves.contains(&cell).then_some(cell));
         if play.first_moves.len() < MAX_KEPT {
             play.first_moves.push(cell);
         }
@@ -91,7 +108,10 @@ fn read_play(output: &mut Scanner<'_>) -> io::Result<Result<Play, String>> {
         (Some(1..=4), Some(1..=4)) => {
             Err(format!("the count says {promised}, but more moves follow"))
         }
-        _ => Err(format!("text left over after the last move: {}", quoted(&extra))),
+        _ => Err(format!(
+            "text left over after the last move: {}",
+            quoted(&extra)
+        )),
     })
 }
 
@@ -99,35 +119,58 @@ pub fn check(board: Board, output: &mut Scanner<'_>) -> io::Result<Option<Mistak
     let play = match read_play(output)? {
         Ok(play) => play,
         Err(message) => {
-            return Ok(Some(Mistake { message, replay: PUZZLE.shortest_replay(board) }));
+            return Ok(Some(Mistake {
+                message,
+                replay: PUZZLE.shortest_replay(board),
+            }));
         }
     };
-    let closed = play.effective.cells().fold(board, |board, cell| board ^ PUZZLE.switched_by(cell));
+    let closed = play
+        .effective
+        .cells()
+        .fold(board, |board, cell| board ^ PUZZLE.switched_by(cell));
     let least = optimum(board).count();
     let moves = || count(play.length, "move");
     let message = if closed != Board::EMPTY {
         let rows: Vec<String> = (0..4).map(|row| closed.row(row, "-+")).collect();
-        format!("the door is still closed after {}: the board is {}", moves(), rows.join("/"))
+        format!(
+            "the door is still closed after {}: the board is {}",
+            moves(),
+            rows.join("/")
+        )
     } else if play.length > least.into() {
-        let twice = play
-            .repeated
-            .map_or(String::new(), |cell| format!("; {} is played twice", cell_name(cell)));
-        format!("the play is longer than needed: {}, but the optimum is {least}{twice}", moves())
+        let twice = play.repeated.map_or(String::new(), |cell| {
+            format!("; {} is played twice", cell_name(cell))
+        });
+        format!(
+            "the play is longer than needed: {}, but the optimum is {least}{twice}",
+            moves()
+        )
     } else {
         return Ok(None);
     };
-    Ok(Some(Mistake { message, replay: Some(replay(board, play)) }))
+    Ok(Some(Mistake {
+        message,
+        replay: Some(replay(board, play)),
+    }))
 }
 
 fn replay(board: Board, play: Play) -> Replay {
     let is_cut = play.length > MAX_KEPT as u64;
     PUZZLE.replay(
-        if is_cut { "the first moves, replayed" } else { "the moves, replayed" },
+        if is_cut {
+            "the first moves, replayed"
+        } else {
+            "the moves, replayed"
+        },
         board,
         play.first_moves,
     )
 }
 
 pub fn replay_of(board: Board, mut output: &[u8]) -> Option<Replay> {
-    Some(replay(board, read_play(&mut Scanner::new(&mut output)).ok()?.ok()?))
+    Some(replay(
+        board,
+        read_play(&mut Scanner::new(&mut output)).ok()?.ok()?,
+    ))
 }

@@ -22,23 +22,43 @@ fn boards() -> impl Iterator<Item = Board> {
 }
 
 fn text(puzzle: Puzzle, board: Board) -> String {
-    (0..4).map(|row| board.row(row, &String::from_iter(puzzle.alphabet())) + "\r\n").collect()
+    (0..4)
+        .map(|row| board.row(row, &String::from_iter(puzzle.alphabet())) + "\r\n")
+        .collect()
 }
 
 fn mistake(puzzle: Puzzle, board: Board, output: impl AsRef<[u8]>) -> Option<String> {
-    puzzle.check(board, &mut output.as_ref()).unwrap().map(|mistake| mistake.message)
+    puzzle
+        .check(board, &mut output.as_ref())
+        .unwrap()
+        .map(|mistake| mistake.message)
 }
 
 #[test]
 fn all_four_solutions_agree_with_the_optimum_on_every_board() {
     let (distance, came_by) = (flip_bfs::search(), door_bfs::search());
     for board in boards() {
-        let (flip, door) = (text(Puzzle::FlipGame, board), text(Puzzle::Refrigerator, board));
+        let (flip, door) = (
+            text(Puzzle::FlipGame, board),
+            text(Puzzle::Refrigerator, board),
+        );
         for (puzzle, output) in [
-            (Puzzle::FlipGame, flip_bfs::answer(&distance, flip_bfs::parse(&flip).unwrap())),
-            (Puzzle::FlipGame, flip_first_row::answer(flip_first_row::parse(&flip).unwrap())),
-            (Puzzle::Refrigerator, door_bfs::answer(&came_by, door_bfs::parse(&door).unwrap())),
-            (Puzzle::Refrigerator, door_parity::answer(door_parity::parse(&door).unwrap())),
+            (
+                Puzzle::FlipGame,
+                flip_bfs::answer(&distance, flip_bfs::parse(&flip).unwrap()),
+            ),
+            (
+                Puzzle::FlipGame,
+                flip_first_row::answer(flip_first_row::parse(&flip).unwrap()),
+            ),
+            (
+                Puzzle::Refrigerator,
+                door_bfs::answer(&came_by, door_bfs::parse(&door).unwrap()),
+            ),
+            (
+                Puzzle::Refrigerator,
+                door_parity::answer(door_parity::parse(&door).unwrap()),
+            ),
         ] {
             assert_eq!(mistake(puzzle, board, output), None, "{puzzle:?} {board:?}");
         }
@@ -54,7 +74,10 @@ fn the_optimum_has_the_known_distribution() {
             .for_each(|play| counts[play.count() as usize] += 1);
         counts
     };
-    assert_eq!(histogram(Puzzle::FlipGame)[..8], [2, 32, 228, 880, 1562, 1136, 256, 0]);
+    assert_eq!(
+        histogram(Puzzle::FlipGame)[..8],
+        [2, 32, 228, 880, 1562, 1136, 256, 0]
+    );
     let mut binomial = 1;
     for (moves, count) in histogram(Puzzle::Refrigerator).into_iter().enumerate() {
         assert_eq!(count, binomial);
@@ -68,8 +91,10 @@ fn any_order_is_accepted_and_any_changed_dropped_or_added_move_is_refused() {
     let mut random = Rng::with_seed(7);
     for board in boards().skip(1) {
         let accepts = |cells: &[u8]| {
-            let moves: String =
-                cells.iter().map(|cell| format!("{} {}\n", cell / 4 + 1, cell % 4 + 1)).collect();
+            let moves: String = cells
+                .iter()
+                .map(|cell| format!("{} {}\n", cell / 4 + 1, cell % 4 + 1))
+                .collect();
             mistake(puzzle, board, format!("{}\n{moves}", cells.len())).is_none()
         };
         let mut cells: Vec<u8> = puzzle.optimum(board).unwrap().cells().collect();
@@ -90,12 +115,21 @@ fn each_way_of_being_wrong_has_its_own_message() {
         (b"one\n1 2", "count of moves is not a number: `one`"),
         (b"\xff\x00\x1b", r"`\xff\x00\x1b`"),
         (b"-1", "negative"),
-        (b"1000000000000000000\n1 2", "says 1000000000000000000, but the output has 1 move"),
+        (
+            b"1000000000000000000\n1 2",
+            "says 1000000000000000000, but the output has 1 move",
+        ),
         (b"1\n1 2\n1 1", "says 1, but more moves follow"),
         (b"1\n1 x", "column of move 1 is not a number"),
         (b"1\n0 1", "move 1, (0,1), is off the board"),
-        (b"1\n2 1", "still closed after 1 move: the board is -+++/+-++/++--/++--"),
-        (b"3\n1 2\n4 4\n4 4", "3 moves, but the optimum is 1; (4,4) is played twice"),
+        (
+            b"1\n2 1",
+            "still closed after 1 move: the board is -+++/+-++/++--/++--",
+        ),
+        (
+            b"3\n1 2\n4 4\n4 4",
+            "3 moves, but the optimum is 1; (4,4) is played twice",
+        ),
         (b"1\n1 2\ndone", "left over after the last move: `done`"),
     ] {
         let found = mistake(Puzzle::Refrigerator, board, output).unwrap();

@@ -13,7 +13,9 @@ const MAX_ROWS: usize = 200;
 const MAX_CELL: usize = 160;
 
 fn data(text: &str) -> String {
-    printable(text.trim_end()).replace('%', "%25").replace('\n', "%0A")
+    printable(text.trim_end())
+        .replace('%', "%25")
+        .replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {
@@ -32,7 +34,11 @@ pub fn annotations(report: &Report, workspace: &Path) -> String {
         } else {
             format!("file={},line={},", property(&file), fault.line.unwrap_or(1))
         };
-        format!("::{level} {place}title={}::{}\n", property(title), data(&fault.message))
+        format!(
+            "::{level} {place}title={}::{}\n",
+            property(title),
+            data(&fault.message)
+        )
     };
     let surprises = report.solutions.iter().filter_map(Surprise::first_of);
     let surprises = surprises.map(|surprise| {
@@ -43,16 +49,29 @@ pub fn annotations(report: &Report, workspace: &Path) -> String {
         )
     });
     let regressions = report.baseline.iter().flat_map(|changes| {
-        [("Gone since the baseline", &changes.gone), ("Slower than the baseline", &changes.slower)]
+        [
+            ("Gone since the baseline", &changes.gone),
+            ("Slower than the baseline", &changes.slower),
+        ]
     });
     let regressions = regressions.flat_map(|(title, entries)| {
-        entries.iter().map(move |entry| annotate("error", &Fault::new(entry), title))
+        entries
+            .iter()
+            .map(move |entry| annotate("error", &Fault::new(entry), title))
     });
-    let errors = report.errors.iter().map(|fault| annotate("error", fault, "Set-up fault"));
-    let warnings = report.warnings.iter().map(|fault| annotate("warning", fault, "judge"));
+    let errors = report
+        .errors
+        .iter()
+        .map(|fault| annotate("error", fault, "Set-up fault"));
+    let warnings = report
+        .warnings
+        .iter()
+        .map(|fault| annotate("warning", fault, "judge"));
     // Many bad cases must not crowd out a failing solution.
-    let (first_errors, later_errors) =
-        (errors.clone().take(MAX_ANNOTATIONS / 2), errors.skip(MAX_ANNOTATIONS / 2));
+    let (first_errors, later_errors) = (
+        errors.clone().take(MAX_ANNOTATIONS / 2),
+        errors.skip(MAX_ANNOTATIONS / 2),
+    );
     first_errors
         .chain(surprises)
         .chain(regressions)
@@ -69,7 +88,9 @@ fn cell(text: &str) -> String {
     let is_within_word = |at: usize| {
         at > 0
             && letters[at - 1].is_alphanumeric()
-            && letters.get(at + 1).is_some_and(|next| next.is_alphanumeric())
+            && letters
+                .get(at + 1)
+                .is_some_and(|next| next.is_alphanumeric())
     };
     let escape = |(at, &letter): (usize, &char)| match letter {
         '\n' | '\t' => " ".into(),
@@ -86,8 +107,11 @@ pub fn step_summary(report: &Report) -> String {
     if !report.solutions.is_empty() {
         text += "| Result | Solution | Verdict | Expected | Passed | Time | Memory | Why |\n|---|---|---|---|--:|--:|--:|---|\n";
     }
-    let mut solutions: Vec<_> =
-        report.solutions.iter().map(|solution| (solution, Surprise::first_of(solution))).collect();
+    let mut solutions: Vec<_> = report
+        .solutions
+        .iter()
+        .map(|solution| (solution, Surprise::first_of(solution)))
+        .collect();
     solutions.sort_by_key(|(_, surprise)| surprise.is_none());
     for (solution, surprise) in solutions.iter().take(MAX_ROWS) {
         let mark = if surprise.is_some() {
@@ -107,7 +131,10 @@ pub fn step_summary(report: &Report) -> String {
             figures(solution).join(" | ")
         );
     }
-    let errors = report.errors.iter().map(|fault| ("error", fault.to_string()));
+    let errors = report
+        .errors
+        .iter()
+        .map(|fault| ("error", fault.to_string()));
     let changes = report.baseline.iter().flat_map(|changes| changes.lists());
     let changes =
         changes.flat_map(|(kind, entries)| entries.iter().map(move |entry| (kind, entry.clone())));

@@ -41,13 +41,20 @@ impl Test {
     }
 
     fn of_surprise(name: &str, surprise: &Surprise<'_>) -> Test {
-        let status = if surprise.verdict == Verdict::Je { Status::Error } else { Status::Failure };
+        let status = if surprise.verdict == Verdict::Je {
+            Status::Error
+        } else {
+            Status::Failure
+        };
         let message = format!(
             "{}: {}",
             surprise.headline(),
             surprise.message.lines().next().unwrap_or_default()
         );
-        Test { text: surprise.plain_text(), ..Test::new(name, status, &message) }
+        Test {
+            text: surprise.plain_text(),
+            ..Test::new(name, status, &message)
+        }
     }
 }
 
@@ -55,7 +62,10 @@ fn suite_of(solution: &SolutionReport) -> Suite<'_> {
     let mut surprises = solution.surprises().peekable();
     let mut tests: Vec<Test> = Vec::new();
     for case in solution.cases() {
-        let test = match (surprises.next_if(|next| std::ptr::eq(*next, case)), case.verdict) {
+        let test = match (
+            surprises.next_if(|next| std::ptr::eq(*next, case)),
+            case.verdict,
+        ) {
             (Some(_), _) => Test::of_surprise(&case.case, &Surprise::of_case(solution, case)),
             (None, Verdict::Skip) => Test::new(&case.case, Status::Skipped, "not run"),
             (None, Verdict::Ac) => Test::new(&case.case, Status::Passed, ""),
@@ -65,40 +75,72 @@ fn suite_of(solution: &SolutionReport) -> Suite<'_> {
                 &format!("{verdict}, as expected: {}", case.message),
             ),
         };
-        tests.push(Test { seconds: case.wall_ms.unwrap_or(0.0) / 1000.0, ..test });
+        tests.push(Test {
+            seconds: case.wall_ms.unwrap_or(0.0) / 1000.0,
+            ..test
+        });
     }
-    let name = if solution.search.is_some() { "generated inputs" } else { "whole solution" };
+    let name = if solution.search.is_some() {
+        "generated inputs"
+    } else {
+        "whole solution"
+    };
     match Surprise::first_of(solution) {
         Some(surprise) if surprise.case.is_none() => tests.push(Test::of_surprise(name, &surprise)),
         None if tests.is_empty() => tests.push(Test::new(
             name,
-            if solution.ok { Status::Passed } else { Status::Skipped },
+            if solution.ok {
+                Status::Passed
+            } else {
+                Status::Skipped
+            },
             "",
         )),
         _ => {}
     }
     // Jenkins takes what precedes the last dot for a package.
-    let class =
-        format!("{}.{}", solution.problem.replace('.', "_"), solution.solution.replace('.', "_"));
-    Suite { name: &solution.solution, class, tests }
+    let class = format!(
+        "{}.{}",
+        solution.problem.replace('.', "_"),
+        solution.solution.replace('.', "_")
+    );
+    Suite {
+        name: &solution.solution,
+        class,
+        tests,
+    }
 }
 
 fn suites(report: &Report) -> Vec<Suite<'_>> {
-    let name = |path: &str| if path.is_empty() { "judge".to_string() } else { path.into() };
+    let name = |path: &str| {
+        if path.is_empty() {
+            "judge".to_string()
+        } else {
+            path.into()
+        }
+    };
     let errors = report
         .errors
         .iter()
         .map(|fault| Test::new(&name(&fault.path), Status::Error, &fault.message));
-    let skipped =
-        report.skipped.iter().map(|fault| Test::new(&fault.path, Status::Skipped, &fault.message));
-    let interrupted =
-        report.interrupted.then(|| Test::new("judge", Status::Error, "the run was interrupted"));
+    let skipped = report
+        .skipped
+        .iter()
+        .map(|fault| Test::new(&fault.path, Status::Skipped, &fault.message));
+    let interrupted = report
+        .interrupted
+        .then(|| Test::new("judge", Status::Error, "the run was interrupted"));
     let regressions = report.baseline.iter().flat_map(|changes| {
         let gone = changes
             .gone
             .iter()
             .map(|entry| Test::new(entry, Status::Failure, "gone since the baseline"));
-        gone.chain(changes.slower.iter().map(|entry| Test::new("slower", Status::Failure, entry)))
+        gone.chain(
+            changes
+                .slower
+                .iter()
+                .map(|entry| Test::new("slower", Status::Failure, entry)),
+        )
     });
     let others: [(&str, Vec<Test>); 2] = [
         ("set-up", errors.chain(skipped).chain(interrupted).collect()),
@@ -107,8 +149,17 @@ fn suites(report: &Report) -> Vec<Suite<'_>> {
     let others = others
         .into_iter()
         .filter(|(_, tests)| !tests.is_empty())
-        .map(|(name, tests)| Suite { name, class: format!("judge.{name}"), tests });
-    report.solutions.iter().map(suite_of).chain(others).collect()
+        .map(|(name, tests)| Suite {
+            name,
+            class: format!("judge.{name}"),
+            tests,
+        });
+    report
+        .solutions
+        .iter()
+        .map(suite_of)
+        .chain(others)
+        .collect()
 }
 
 /// Readers drop or merge tests that share a name.
@@ -118,9 +169,16 @@ struct Names(HashSet<String>);
 impl Names {
     fn unique(&mut self, name: &str) -> String {
         let name = escape(name).replace('\n', "\\n").replace('\t', "\\t");
-        let mut candidates = (1..)
-            .map(|number| if number == 1 { name.clone() } else { format!("{name} ({number})") });
-        candidates.find(|candidate| self.0.insert(candidate.clone())).unwrap_or_default()
+        let mut candidates = (1..).map(|number| {
+            if number == 1 {
+                name.clone()
+            } else {
+                format!("{name} ({number})")
+            }
+        });
+        candidates
+            .find(|candidate| self.0.insert(candidate.clone()))
+            .unwrap_or_default()
     }
 }
 

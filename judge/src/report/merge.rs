@@ -39,7 +39,12 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     }
     let paths: Vec<&Path> = parts.iter().map(|part| part.path).collect();
     let mut parts = parts.into_iter();
-    let Some(Part { own, report: mut whole, .. }) = parts.next() else {
+    let Some(Part {
+        own,
+        report: mut whole,
+        ..
+    }) = parts.next()
+    else {
         return Err(Fault::new("there is no report to merge"));
     };
     join_reports(&mut whole, &own, parts.map(|part| part.report));
@@ -53,7 +58,10 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
 /// Shards of the same files can still differ in what each found out on its own machine.
 fn check_agreement(part: &Part<'_>, first: &Part<'_>) -> Result<()> {
     fn names(report: &Report) -> impl Iterator<Item = (&str, &str)> {
-        report.solutions.iter().map(|own| (&*own.problem, &*own.solution))
+        report
+            .solutions
+            .iter()
+            .map(|own| (&*own.problem, &*own.solution))
     }
     if !names(&part.report).eq(names(&first.report)) {
         return Err(Fault::at(
@@ -79,7 +87,9 @@ fn check_agreement(part: &Part<'_>, first: &Part<'_>) -> Result<()> {
 /// With `--fail-fast`, a shard may stop at a failure that is no surprise in the whole run.
 fn check_all_judged(whole: &Report, shard: &ShardReport, paths: &[&Path]) -> Result<()> {
     for solution in &whole.solutions {
-        let Some(position) = solution.first_unjudged_case() else { continue };
+        let Some(position) = solution.first_unjudged_case() else {
+            continue;
+        };
         let part = (first_part(&whole.problems, shard, &solution.problem) + position) % paths.len();
         let cause = format!(
             "this shard stopped before it judged {} on {}; run it again without --fail-fast",
@@ -93,8 +103,11 @@ fn check_all_judged(whole: &Report, shard: &ShardReport, paths: &[&Path]) -> Res
 
 /// Makes the first part's report, whose shard is `shard`, into that of the whole run.
 fn join_reports(whole: &mut Report, shard: &ShardReport, others: impl Iterator<Item = Report>) {
-    let mut cases: Vec<Vec<Vec<CaseReport>>> =
-        whole.solutions.iter_mut().map(|solution| Vec::from_iter(solution.cases.take())).collect();
+    let mut cases: Vec<Vec<Vec<CaseReport>>> = whole
+        .solutions
+        .iter_mut()
+        .map(|solution| Vec::from_iter(solution.cases.take()))
+        .collect();
     for report in others {
         whole.interrupted |= report.interrupted;
         whole.errors.extend(report.errors);
@@ -103,8 +116,11 @@ fn join_reports(whole: &mut Report, shard: &ShardReport, others: impl Iterator<I
         if let Some(changes) = report.baseline {
             join_changes(whole.baseline.get_or_insert_default(), changes);
         }
-        for ((solution, cases), mut part) in
-            whole.solutions.iter_mut().zip(&mut cases).zip(report.solutions)
+        for ((solution, cases), mut part) in whole
+            .solutions
+            .iter_mut()
+            .zip(&mut cases)
+            .zip(report.solutions)
         {
             cases.extend(part.cases.take());
             join_solution(solution, part);
@@ -137,13 +153,20 @@ fn complete_set(paths: &[PathBuf]) -> Result<Vec<Part<'_>>> {
     for path in paths {
         let report = read(path)?;
         let Some(own) = report.shard.clone() else {
-            let cause =
-                report.errors.first().map_or("it was not made with --shard".into(), |fault| {
+            let cause = report
+                .errors
+                .first()
+                .map_or("it was not made with --shard".into(), |fault| {
                     format!("its run failed: {fault}")
                 });
             return Err(Fault::at(path, format!("this is not a shard: {cause}")));
         };
-        for Part { path: other_path, own: other, .. } in &parts {
+        for Part {
+            path: other_path,
+            own: other,
+            ..
+        } in &parts
+        {
             let cause = if other.shard.of != own.shard.of {
                 format!(
                     "this is one of {} shards, but {} is one of {}",
@@ -173,9 +196,15 @@ fn complete_set(paths: &[PathBuf]) -> Result<Vec<Part<'_>>> {
     parts.sort_by_key(|part| part.own.shard.part);
     let of = parts.first().map_or(0, |part| part.own.shard.of);
     let missing = (1..=of).filter(|&wanted| parts.iter().all(|part| part.own.shard.part != wanted));
-    let missing: Vec<String> = missing.take(20).map(|part| format!("{part}/{of}")).collect();
+    let missing: Vec<String> = missing
+        .take(20)
+        .map(|part| format!("{part}/{of}"))
+        .collect();
     if !missing.is_empty() {
-        return Err(Fault::new(format!("shards are missing: {}", missing.join(", "))));
+        return Err(Fault::new(format!(
+            "shards are missing: {}",
+            missing.join(", ")
+        )));
     }
     Ok(parts)
 }
@@ -196,8 +225,15 @@ fn join_solution(whole: &mut SolutionReport, part: SolutionReport) {
     if part.verdict == Verdict::Ce {
         (whole.verdict, whole.message) = (part.verdict, part.message);
     }
-    let (Some(search), Some(SearchReport { inputs_run, counterexample, slowest, memory_kib })) =
-        (&mut whole.search, part.search)
+    let (
+        Some(search),
+        Some(SearchReport {
+            inputs_run,
+            counterexample,
+            slowest,
+            memory_kib,
+        }),
+    ) = (&mut whole.search, part.search)
     else {
         return;
     };

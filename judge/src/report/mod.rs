@@ -62,7 +62,9 @@ impl<'a> Surprise<'a> {
 
     /// As in `WA on sample`.
     fn headline(&self) -> String {
-        let place = self.case.map_or(String::new(), |case| format!(" on {case}"));
+        let place = self
+            .case
+            .map_or(String::new(), |case| format!(" on {case}"));
         let expected = &self.solution.expected;
         let is_obvious = expected == "AC"
             || *expected == self.verdict.to_string()
@@ -70,18 +72,26 @@ impl<'a> Surprise<'a> {
         format!(
             "{}{place}{}",
             self.verdict,
-            if is_obvious { String::new() } else { format!(", expected {expected}") }
+            if is_obvious {
+                String::new()
+            } else {
+                format!(", expected {expected}")
+            }
         )
     }
 
     /// Titled blocks of text. Evidence carries its own title, and makes the answer needless.
     fn sections(&self) -> Vec<(&'a str, &'a str)> {
-        let Some(detail) = self.detail else { return Vec::new() };
+        let Some(detail) = self.detail else {
+            return Vec::new();
+        };
         let shows_both = self.solution.search.is_some();
         let is_diff = detail.evidence.starts_with("diff");
         let are_whole = !detail.output.contains('…') && !detail.answer.contains('…');
-        let (title, evidence) =
-            detail.evidence.split_once(":\n").unwrap_or(("evidence", &detail.evidence));
+        let (title, evidence) = detail
+            .evidence
+            .split_once(":\n")
+            .unwrap_or(("evidence", &detail.evidence));
         let sections = [
             ("input", &*detail.input, true),
             (
@@ -109,17 +119,24 @@ impl<'a> Surprise<'a> {
         // The name must not read as a pattern, nor as a flag.
         let only = |case: &str| {
             let name = shell_word(&glob::Pattern::escape(case));
-            format!(" --case{}{name}", if case.starts_with('-') { "=" } else { " " })
+            format!(
+                " --case{}{name}",
+                if case.starts_with('-') { "=" } else { " " }
+            )
         };
         (!self.solution.command.is_empty())
             .then(|| self.solution.command.clone() + &self.case.map_or(String::new(), only))
     }
 
     fn plain_text(&self) -> String {
-        let sections: String =
-            self.sections().iter().map(|(title, text)| format!("\n{title}:\n{text}")).collect();
-        let command =
-            self.command().map_or(String::new(), |command| format!("\nrun it again: {command}\n"));
+        let sections: String = self
+            .sections()
+            .iter()
+            .map(|(title, text)| format!("\n{title}:\n{text}"))
+            .collect();
+        let command = self.command().map_or(String::new(), |command| {
+            format!("\nrun it again: {command}\n")
+        });
         format!("{}\n{sections}{command}", self.message)
     }
 }
@@ -130,60 +147,95 @@ fn show_ms(ms: f64) -> String {
 
 /// A solution's cases passed, worst time and worst memory.
 fn figures(solution: &SolutionReport) -> [String; 3] {
-    let passed = solution.cases().iter().filter(|case| case.verdict == Verdict::Ac).count();
+    let passed = solution
+        .cases()
+        .iter()
+        .filter(|case| case.verdict == Verdict::Ac)
+        .count();
     let passed = match &solution.search {
         _ if solution.verdict == Verdict::Ce => "-".into(),
         Some(search) => count(search.inputs_run, "input"),
         None => format!("{passed}/{}", solution.cases().len()),
     };
-    let memory = solution.worst_memory_kib().map(|kib| Size::from_kib(kib).to_string());
-    [passed, solution.worst_cpu_ms().map_or("-".into(), show_ms), memory.unwrap_or("-".into())]
+    let memory = solution
+        .worst_memory_kib()
+        .map(|kib| Size::from_kib(kib).to_string());
+    [
+        passed,
+        solution.worst_cpu_ms().map_or("-".into(), show_ms),
+        memory.unwrap_or("-".into()),
+    ]
 }
 
 fn limits(problem: &ProblemReport) -> String {
-    format!("{}, {}", show_ms(problem.time_limit_ms), Size::from_kib(problem.memory_limit_kib))
+    format!(
+        "{}, {}",
+        show_ms(problem.time_limit_ms),
+        Size::from_kib(problem.memory_limit_kib)
+    )
 }
 
 /// What else a reader should know about a problem, a sentence at a time.
 fn remarks(report: &Report, problem: &ProblemReport) -> Vec<String> {
     let timing = problem.time_limit_source.as_ref().map(|source| {
-        let accepted =
-            report.solutions_of(&problem.id).filter(|solution| solution.expectation.must_pass());
-        let closest = accepted.filter_map(SolutionReport::worst_cpu_ms).reduce(f64::max).map_or(
-            String::new(),
-            |ms| {
+        let accepted = report
+            .solutions_of(&problem.id)
+            .filter(|solution| solution.expectation.must_pass());
+        let closest = accepted
+            .filter_map(SolutionReport::worst_cpu_ms)
+            .reduce(f64::max)
+            .map_or(String::new(), |ms| {
                 format!(
                     "; the slowest accepted solution took {}, {:.0}% of it",
                     show_ms(ms),
                     100.0 * ms / problem.time_limit_ms
                 )
-            },
-        );
+            });
         format!("time limit from {source}{closest}")
     });
     timing
         .into_iter()
-        .chain(problem.coverage.as_ref().map(|coverage| format!("ran {coverage}")))
+        .chain(
+            problem
+                .coverage
+                .as_ref()
+                .map(|coverage| format!("ran {coverage}")),
+        )
         .collect()
 }
 
 /// The last line of a run.
 fn summary(report: &Report) -> String {
     let solutions = report.solutions.len() as u64;
-    let surprises =
-        report.solutions.iter().filter(|solution| Surprise::first_of(solution).is_some()).count()
-            as u64;
+    let surprises = report
+        .solutions
+        .iter()
+        .filter(|solution| Surprise::first_of(solution).is_some())
+        .count() as u64;
     let runs = |solution: &SolutionReport| {
-        solution.search.as_ref().map_or(0, |search| search.inputs_run)
-            + solution.cases().iter().filter(|case| case.cpu_ms.is_some()).count() as u64
+        solution
+            .search
+            .as_ref()
+            .map_or(0, |search| search.inputs_run)
+            + solution
+                .cases()
+                .iter()
+                .filter(|case| case.cpu_ms.is_some())
+                .count() as u64
     };
     let runs = count(report.solutions.iter().map(runs).sum(), "run");
     let mut parts: Vec<String> = match surprises {
         _ if solutions == 0 => vec!["nothing was judged".into()],
         0 if report.ok => {
-            vec![format!("{} did as expected in {runs}", count(solutions, "solution"))]
+            vec![format!(
+                "{} did as expected in {runs}",
+                count(solutions, "solution")
+            )]
         }
-        0 => vec![format!("no surprise from {} in {runs}", count(solutions, "solution"))],
+        0 => vec![format!(
+            "no surprise from {} in {runs}",
+            count(solutions, "solution")
+        )],
         _ if solutions == 1 => vec![format!("1 solution did not do as expected in {runs}")],
         _ => vec![format!(
             "{} of {} did not do as expected in {runs}",
@@ -198,7 +250,11 @@ fn summary(report: &Report) -> String {
     let counts = [
         (
             report.errors.len(),
-            if report.errors.len() == 1 { "error in the set-up" } else { "errors in the set-up" },
+            if report.errors.len() == 1 {
+                "error in the set-up"
+            } else {
+                "errors in the set-up"
+            },
         ),
         (report.skipped.len(), "skipped"),
         (changes[0], "gone since the baseline"),
@@ -211,7 +267,10 @@ fn summary(report: &Report) -> String {
             .map(|(number, what)| format!("{number} {what}")),
     );
     parts.extend(
-        report.shard.as_ref().map(|own| format!("shard {} of {}", own.shard.part, own.shard.of)),
+        report
+            .shard
+            .as_ref()
+            .map(|own| format!("shard {} of {}", own.shard.part, own.shard.of)),
     );
     parts.join("; ")
 }

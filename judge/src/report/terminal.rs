@@ -29,11 +29,19 @@ pub fn one_line(text: &str) -> String {
 
 impl Printer<'_> {
     fn paint(&self, style: Style, text: &str) -> String {
-        if self.has_colour { format!("{style}{}{style:#}", one_line(text)) } else { one_line(text) }
+        if self.has_colour {
+            format!("{style}{}{style:#}", one_line(text))
+        } else {
+            one_line(text)
+        }
     }
 
     fn shown(&self, available: usize) -> usize {
-        if self.is_verbose { available } else { available.min(LISTED) }
+        if self.is_verbose {
+            available
+        } else {
+            available.min(LISTED)
+        }
     }
 
     pub fn results(&mut self, report: &Report) -> io::Result<()> {
@@ -51,7 +59,10 @@ impl Printer<'_> {
             self.surprise(&surprise)?;
         }
         if let Some(changes) = &report.baseline {
-            let is_same = changes.lists().iter().all(|(_, entries)| entries.is_empty());
+            let is_same = changes
+                .lists()
+                .iter()
+                .all(|(_, entries)| entries.is_empty());
             writeln!(
                 self.out,
                 "{}{}",
@@ -76,9 +87,15 @@ impl Printer<'_> {
 
     fn list<T>(&mut self, entries: &[T], line: impl Fn(&T) -> String) -> io::Result<()> {
         let shown = self.shown(entries.len());
-        entries[..shown].iter().try_for_each(|entry| writeln!(self.out, "{}", line(entry)))?;
+        entries[..shown]
+            .iter()
+            .try_for_each(|entry| writeln!(self.out, "{}", line(entry)))?;
         if shown < entries.len() {
-            writeln!(self.out, "  … and {} more, which -v lists", entries.len() - shown)?;
+            writeln!(
+                self.out,
+                "  … and {} more, which -v lists",
+                entries.len() - shown
+            )?;
         }
         Ok(())
     }
@@ -103,17 +120,28 @@ impl Printer<'_> {
         for solution in report.solutions_of(&problem.id) {
             self.solution(solution, width)?;
         }
-        for module in
-            report.modules.iter().filter(|module| self.is_verbose && module.problem == problem.id)
+        for module in report
+            .modules
+            .iter()
+            .filter(|module| self.is_verbose && module.problem == problem.id)
         {
-            let line = format!("{} is a module of a solution, and is not judged", module.path);
+            let line = format!(
+                "{} is a module of a solution, and is not judged",
+                module.path
+            );
             writeln!(self.out, "  {}", self.paint(DIM, &line))?;
         }
         for remark in remarks(report, problem) {
             writeln!(self.out, "  {}", one_line(&remark))?;
         }
-        for solution in report.solutions_of(&problem.id).filter(|solution| solution.ok) {
-            let Some(slowest) = solution.search.as_ref().and_then(|search| search.slowest.as_ref())
+        for solution in report
+            .solutions_of(&problem.id)
+            .filter(|solution| solution.ok)
+        {
+            let Some(slowest) = solution
+                .search
+                .as_ref()
+                .and_then(|search| search.slowest.as_ref())
             else {
                 continue;
             };
@@ -136,8 +164,11 @@ impl Printer<'_> {
             _ => (GREEN, "ok"),
         };
         let [passed, time, memory] = figures(solution);
-        let note =
-            if solution.ok && solution.verdict != Verdict::Ac { "  as expected" } else { "" };
+        let note = if solution.ok && solution.verdict != Verdict::Ac {
+            "  as expected"
+        } else {
+            ""
+        };
         let (verdict, name) = (
             self.paint(style, &format!("{mark:4} {:4}", solution.verdict)),
             one_line(&solution.solution),
@@ -149,8 +180,9 @@ impl Printer<'_> {
         )?;
         for case in solution.cases().iter().filter(|_| self.is_verbose) {
             let time = case.cpu_ms.map_or(String::new(), show_ms);
-            let memory =
-                case.memory_kib.map_or(String::new(), |kib| Size::from_kib(kib).to_string());
+            let memory = case
+                .memory_kib
+                .map_or(String::new(), |kib| Size::from_kib(kib).to_string());
             let line = format!(
                 "{:4} {:width$}  {:7}  {time:>7}  {memory:>8}  {}",
                 case.verdict, case.case, "", case.message
@@ -158,7 +190,10 @@ impl Printer<'_> {
             writeln!(
                 self.out,
                 "       {}",
-                self.paint(if case.verdict.is_failure() { RED } else { DIM }, line.trim_end())
+                self.paint(
+                    if case.verdict.is_failure() { RED } else { DIM },
+                    line.trim_end()
+                )
             )?;
         }
         Ok(())
@@ -170,7 +205,11 @@ impl Printer<'_> {
             "{}",
             self.paint(
                 RED.bold(),
-                &format!("FAIL {}: {}", surprise.solution.solution, surprise.headline())
+                &format!(
+                    "FAIL {}: {}",
+                    surprise.solution.solution,
+                    surprise.headline()
+                )
             )
         )?;
         if surprise.verdict == Verdict::Ce {
@@ -184,8 +223,12 @@ impl Printer<'_> {
         for note in surprise.notes {
             writeln!(self.out, "  {}", one_line(note))?;
         }
-        let others: Vec<&str> =
-            surprise.solution.surprises().skip(1).map(|case| &*case.case).collect();
+        let others: Vec<&str> = surprise
+            .solution
+            .surprises()
+            .skip(1)
+            .map(|case| &*case.case)
+            .collect();
         if !others.is_empty() {
             let names = others[..others.len().min(4)].join(", ")
                 + if others.len() > 4 { ", …" } else { "" };
@@ -210,7 +253,12 @@ impl Printer<'_> {
                 Some('+') => RED,
                 _ => Style::new(),
             };
-            writeln!(self.out, "  {} {}", self.paint(DIM, "|"), self.paint(style, line))?;
+            writeln!(
+                self.out,
+                "  {} {}",
+                self.paint(DIM, "|"),
+                self.paint(style, line)
+            )?;
         }
         Ok(())
     }
@@ -219,7 +267,10 @@ impl Printer<'_> {
         for (label, style, faults) in [("warning:", YELLOW, warnings), ("error:", RED, errors)] {
             let label = self.paint(style.bold(), label);
             self.list(faults, |fault| {
-                let fault = Fault { path: one_line(&fault.path), ..fault.clone() };
+                let fault = Fault {
+                    path: one_line(&fault.path),
+                    ..fault.clone()
+                };
                 format!(
                     "{label} {}",
                     printable(fault.to_string().trim_end()).replace('\n', "\n  | ")

@@ -25,7 +25,10 @@ impl Baseline {
     /// Refuses a report, read from `path`, in which a change could go unnoticed.
     pub fn new(path: &Path, report: Report, selection: Selection) -> Result<Baseline> {
         match why_unfit(&report, &selection) {
-            Some(cause) => Err(Fault::at(path, format!("this cannot be a baseline: {cause}"))),
+            Some(cause) => Err(Fault::at(
+                path,
+                format!("this cannot be a baseline: {cause}"),
+            )),
             None => Ok(Baseline { report, selection }),
         }
     }
@@ -36,8 +39,11 @@ impl Baseline {
         let path_of = |path| relative(path, &plan.report.root);
         for problem in &plan.problems {
             let earlier: Vec<&SolutionReport> = self.report.solutions_of(&problem.id).collect();
-            let now: Vec<String> =
-                problem.solutions.iter().map(|solution| path_of(&solution.source.path)).collect();
+            let now: Vec<String> = problem
+                .solutions
+                .iter()
+                .map(|solution| path_of(&solution.source.path))
+                .collect();
             let was_skipped =
                 |name: &String| self.report.skipped.iter().any(|skip| skip.path == *name);
             changes.added.extend(
@@ -80,10 +86,16 @@ impl Baseline {
         }
         if plan.is_whole_project && !plan.report.partial {
             let is_lost = |old: &&SolutionReport| {
-                plan.problems.iter().all(|problem| problem.id != old.problem)
+                plan.problems
+                    .iter()
+                    .all(|problem| problem.id != old.problem)
             };
             changes.gone.extend(
-                self.report.solutions.iter().filter(is_lost).map(|old| old.solution.clone()),
+                self.report
+                    .solutions
+                    .iter()
+                    .filter(is_lost)
+                    .map(|old| old.solution.clone()),
             );
         }
         changes
@@ -92,28 +104,43 @@ impl Baseline {
     pub fn compare_results(&self, crew: &mut Crew, lineup: &Lineup, changes: &mut Changes) {
         for entrant in &lineup.entrants {
             let now = &entrant.report;
-            let Some(old) =
-                self.report.solutions_of(&now.problem).find(|old| old.solution == now.solution)
+            let Some(old) = self
+                .report
+                .solutions_of(&now.problem)
+                .find(|old| old.solution == now.solution)
             else {
                 continue;
             };
             let earlier: HashMap<&str, &CaseReport> =
                 old.cases().iter().map(|case| (&*case.case, case)).collect();
-            let [was_wrong, is_wrong] = [old, now]
-                .map(|own| own.surprises().map(|case| &*case.case).collect::<HashSet<&str>>());
+            let [was_wrong, is_wrong] = [old, now].map(|own| {
+                own.surprises()
+                    .map(|case| &*case.case)
+                    .collect::<HashSet<&str>>()
+            });
             match (old.verdict == Verdict::Ce, now.verdict == Verdict::Ce) {
                 (false, true) => changes.newly_failing.push(format!("{}: CE", now.solution)),
-                (true, false) => changes.fixed.push(format!("{} compiles again", now.solution)),
+                (true, false) => changes
+                    .fixed
+                    .push(format!("{} compiles again", now.solution)),
                 _ => {}
             }
-            for case in now.cases().iter().filter(|case| case.verdict != Verdict::Skip) {
-                match (was_wrong.contains(&*case.case), is_wrong.contains(&*case.case)) {
-                    (false, true) => changes
-                        .newly_failing
-                        .push(format!("{} on {}: {}", now.solution, case.case, case.verdict)),
-                    (true, false) => {
-                        changes.fixed.push(format!("{} on {}", now.solution, case.case))
-                    }
+            for case in now
+                .cases()
+                .iter()
+                .filter(|case| case.verdict != Verdict::Skip)
+            {
+                match (
+                    was_wrong.contains(&*case.case),
+                    is_wrong.contains(&*case.case),
+                ) {
+                    (false, true) => changes.newly_failing.push(format!(
+                        "{} on {}: {}",
+                        now.solution, case.case, case.verdict
+                    )),
+                    (true, false) => changes
+                        .fixed
+                        .push(format!("{} on {}", now.solution, case.case)),
                     _ => {}
                 }
             }
@@ -121,7 +148,11 @@ impl Baseline {
                 !own.cases().is_empty()
                     && own.cases().iter().all(|case| case.verdict == Verdict::Ac)
             };
-            let must_fail = now.expectation.rules.iter().any(|rule| !rule.required.is_empty());
+            let must_fail = now
+                .expectation
+                .rules
+                .iter()
+                .any(|rule| !rule.required.is_empty());
             let saw_all = earlier.len() <= now.cases().len();
             if must_fail && saw_all && passes_all(now) && old.ok {
                 changes
@@ -133,9 +164,13 @@ impl Baseline {
                 && is_wrong.is_empty()
                 && now.cases().iter().any(|case| case.verdict.is_failure())
             {
-                changes.fixed.push(format!("{} fails as it should again", now.solution));
+                changes
+                    .fixed
+                    .push(format!("{} fails as it should again", now.solution));
             }
-            changes.slower.extend(slowdown(crew, &lineup.jury, entrant, &earlier));
+            changes
+                .slower
+                .extend(slowdown(crew, &lineup.jury, entrant, &earlier));
         }
     }
 }
@@ -163,7 +198,9 @@ fn why_unfit(report: &Report, selection: &Selection) -> Option<String> {
     let is_unfinished =
         |own: &&SolutionReport| own.verdict == Verdict::Skip || own.first_unjudged_case().is_some();
     let unfinished = &solutions.iter().find(is_unfinished)?.solution;
-    Some(format!("its run stopped before {unfinished} was fully judged; leave out --fail-fast"))
+    Some(format!(
+        "its run stopped before {unfinished} was fully judged; leave out --fail-fast"
+    ))
 }
 
 /// A slow run counts only if a second one is slow too.
@@ -173,12 +210,17 @@ fn slowdown(
     entrant: &Entrant,
     earlier: &HashMap<&str, &CaseReport>,
 ) -> Option<String> {
-    let before = earlier.values().filter_map(|case| case.cpu_ms).reduce(f64::max)?;
+    let before = earlier
+        .values()
+        .filter_map(|case| case.cpu_ms)
+        .reduce(f64::max)?;
     let is_slow = |ms: f64| ms >= before * SLOWER_FACTOR && ms >= before + SLOWER_MS;
     // A new case may be harder, and an expected time-out only measures the limit.
     let is_comparable = |case: &&CaseReport| {
         case.verdict != Verdict::Tle
-            && earlier.get(&*case.case).is_some_and(|old| old.cpu_ms.is_some())
+            && earlier
+                .get(&*case.case)
+                .is_some_and(|old| old.cpu_ms.is_some())
     };
     let timed = entrant
         .report
@@ -186,11 +228,16 @@ fn slowdown(
         .iter()
         .filter(is_comparable)
         .filter_map(|case| Some((case.cpu_ms?, &case.case)));
-    let (first, name) = timed.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(ms, _)| is_slow(ms))?;
+    let (first, name) = timed
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .filter(|&(ms, _)| is_slow(ms))?;
 
     let worker = crew.pool.worker();
     let trial = jury
-        .prepare_case(worker, jury.problem.cases.iter().find(|case| case.name == *name)?)
+        .prepare_case(
+            worker,
+            jury.problem.cases.iter().find(|case| case.name == *name)?,
+        )
         .ok()?;
     let again = jury
         .judge(

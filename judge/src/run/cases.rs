@@ -32,7 +32,11 @@ struct Lane {
 
 impl<'a> Heat<'a> {
     pub fn new(jury: &'a Jury, entrants: &'a mut [Entrant], limits: Limits) -> Heat<'a> {
-        let mut heat = Heat { jury, lanes: Vec::new(), reports: Vec::new() };
+        let mut heat = Heat {
+            jury,
+            lanes: Vec::new(),
+            reports: Vec::new(),
+        };
         for Entrant { program, report } in entrants {
             report.cases = Some(Vec::with_capacity(jury.problem.cases.len()));
             if let Some(program) = program {
@@ -96,7 +100,10 @@ fn units<'a>(
 impl Unit<'_> {
     fn judge(&self, worker: &mut Worker, explains: bool) -> Outcome {
         // Even a case that nobody will run is checked, so that bad cases are found whatever the order.
-        match self.prepared.get_or_init(|| self.jury.prepare_case(worker, self.case)) {
+        match self
+            .prepared
+            .get_or_init(|| self.jury.prepare_case(worker, self.case))
+        {
             Err(Refusal::Invalid(fault) | Refusal::Fault(fault)) => Outcome::BadCase(fault.clone()),
             _ if self.lane.is_settled.load(Relaxed) => Outcome::Skipped,
             Err(Refusal::Unanswered { judgement, .. }) => {
@@ -109,7 +116,9 @@ impl Unit<'_> {
     }
 
     fn run(&self, worker: &mut Worker, trial: &Trial, explains: bool) -> Result<Outcome> {
-        let judgement = self.jury.judge(worker, &self.lane.contestant, trial, explains)?;
+        let judgement = self
+            .jury
+            .judge(worker, &self.lane.contestant, trial, explains)?;
         let mut found: Vec<String> = Vec::new();
         for message in &self.lane.expected_messages {
             if self.jury.has_said(worker, &judgement, message)? {
@@ -117,16 +126,23 @@ impl Unit<'_> {
             }
         }
         let warning = match self.jury.objection(trial) {
-            Some(note) => {
-                Some(Fault::at(self.jury.problem.case_folder.join(&self.case.input), note))
-            }
+            Some(note) => Some(Fault::at(
+                self.jury.problem.case_folder.join(&self.case.input),
+                note,
+            )),
             None => self.jury.notes_warning(worker, trial, &judgement)?,
         };
         Ok(Outcome::Judged(self.result(judgement, found), warning))
     }
 
     fn result(&self, judgement: Judgement, messages_found: Vec<String>) -> CaseReport {
-        let Judgement { verdict, message, usage, detail, .. } = judgement;
+        let Judgement {
+            verdict,
+            message,
+            usage,
+            detail,
+            ..
+        } = judgement;
         let mut result = CaseReport::new(self.case.name.clone(), verdict, usage, message);
         result.detail = detail;
         if !self.lane.expected_messages.is_empty() {
@@ -144,13 +160,24 @@ struct DetailRoom {
 
 impl DetailRoom {
     fn new(options: Options<'_>) -> DetailRoom {
-        let passes = if options.explains_all { DETAIL_BUDGET } else { 0 };
-        DetailRoom { passes: passes.into(), failures: DETAIL_BUDGET.into() }
+        let passes = if options.explains_all {
+            DETAIL_BUDGET
+        } else {
+            0
+        };
+        DetailRoom {
+            passes: passes.into(),
+            failures: DETAIL_BUDGET.into(),
+        }
     }
 
     /// Counts the result's detail against its budget, or drops it if that is used up.
     fn charge(&self, result: &mut CaseReport) {
-        let room = if result.verdict == Verdict::Ac { &self.passes } else { &self.failures };
+        let room = if result.verdict == Verdict::Ac {
+            &self.passes
+        } else {
+            &self.failures
+        };
         let left = room.load(Relaxed);
         if left == 0 {
             result.detail = None;
@@ -184,7 +211,10 @@ impl Tally<'_> {
     }
 
     fn skip(&mut self, case: &Case) {
-        self.report.cases.get_or_insert_default().push(CaseReport::skipped(case.name.clone()));
+        self.report
+            .cases
+            .get_or_insert_default()
+            .push(CaseReport::skipped(case.name.clone()));
     }
 
     fn skip_the_rest(&mut self) {
@@ -207,11 +237,19 @@ pub fn judge_cases(
         for own in heat.reports {
             own.skips_nothing = options.skips_nothing;
             let standing = Standing::new(&own.expectation);
-            tallies.push(Tally { report: own, standing, cases: &heat.jury.problem.cases });
+            tallies.push(Tally {
+                report: own,
+                standing,
+                cases: &heat.jury.problem.cases,
+            });
         }
     }
     // Which surprise is first depends on the order, so that must not depend on the number of workers.
-    let batch = if options.fail_fast { 1 } else { crew.pool.jobs() };
+    let batch = if options.fail_fast {
+        1
+    } else {
+        crew.pool.jobs()
+    };
     let total: usize = tallies.iter().map(|tally| tally.cases.len()).sum();
     let room = DetailRoom::new(options);
 
@@ -222,7 +260,12 @@ pub fn judge_cases(
             .flat_map(|(jury, lanes, first_seat)| units(jury, lanes, *first_seat, batch))
             .take(total),
         |worker, unit| {
-            (unit.judge(worker, room.passes.load(Relaxed) > 0), unit.case, unit.lane, unit.seat)
+            (
+                unit.judge(worker, room.passes.load(Relaxed) > 0),
+                unit.case,
+                unit.lane,
+                unit.seat,
+            )
         },
         |(outcome, case, lane, seat)| {
             crew.progress.step();

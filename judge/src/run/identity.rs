@@ -14,16 +14,27 @@ pub fn identity<'a>(
 ) -> String {
     let mut total = digest(flags);
     for problem in problems {
-        let mut programs: Vec<String> =
-            builder.builds_of(&problem.id).iter().map(|build| build.identity()).collect();
+        let mut programs: Vec<String> = builder
+            .builds_of(&problem.id)
+            .iter()
+            .map(|build| build.identity())
+            .collect();
         programs.sort();
-        let jury: Vec<_> = problem.jury_sources().map(|source| source.path.file_name()).collect();
-        let expectations: Vec<_> =
-            problem.solutions.iter().map(|solution| &solution.expectation).collect();
+        let jury: Vec<_> = problem
+            .jury_sources()
+            .map(|source| source.path.file_name())
+            .collect();
+        let expectations: Vec<_> = problem
+            .solutions
+            .iter()
+            .map(|solution| &solution.expectation)
+            .collect();
         total = digest(&(total, problem.rules_digest(), programs, jury, expectations));
         for case in &problem.cases {
-            let contents: Vec<Option<u128>> =
-                problem.files_of(case).map(|file| hash_file(&file).ok()).collect();
+            let contents: Vec<Option<u128>> = problem
+                .files_of(case)
+                .map(|file| hash_file(&file).ok())
+                .collect();
             let options = case.options.as_ref().map(|options| options.digest());
             total = digest(&(total, &case.name, contents, options));
         }

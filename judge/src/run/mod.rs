@@ -27,11 +27,20 @@ pub struct Options<'a> {
 }
 
 pub fn grade(crew: &mut Crew, mut plan: Plan, options: Options<'_>) -> Report {
-    let mut changes = options.baseline.map(|baseline| baseline.compare_plan(&plan));
-    let Plan { problems, report, is_whole_project, .. } = &mut plan;
+    let mut changes = options
+        .baseline
+        .map(|baseline| baseline.compare_plan(&plan));
+    let Plan {
+        problems,
+        report,
+        is_whole_project,
+        ..
+    } = &mut plan;
     problems.retain(|problem| has_work(problem, *is_whole_project, report));
     // Stored cases need no generator.
-    problems.iter_mut().for_each(|problem| problem.generator = None);
+    problems
+        .iter_mut()
+        .for_each(|problem| problem.generator = None);
 
     let mut lineups: Vec<Lineup> = assemble(crew, std::mem::take(problems), report);
     let is_unexpected = |own: &SolutionReport| {
@@ -51,7 +60,11 @@ pub fn grade(crew: &mut Crew, mut plan: Plan, options: Options<'_>) -> Report {
     // Before a derived time limit, which differs from run to run, is put in.
     let inputs = options.shard.map(|_| {
         let problems = lineups.iter().map(|lineup| &lineup.jury.problem);
-        identity(&crew.builder, problems, &(options.skips_nothing, crew.mode, crew.confines))
+        identity(
+            &crew.builder,
+            problems,
+            &(options.skips_nothing, crew.mode, crew.confines),
+        )
     });
     lineups.retain_mut(|lineup| timing::settle(crew, lineup, report));
     if let Some((shard, inputs)) = options.shard.zip(inputs) {
@@ -62,9 +75,13 @@ pub fn grade(crew: &mut Crew, mut plan: Plan, options: Options<'_>) -> Report {
             scope: String::new(),
         });
     }
-    let heats = lineups
-        .iter_mut()
-        .map(|lineup| Heat::new(&lineup.jury, &mut lineup.entrants, lineup.jury.problem.limits));
+    let heats = lineups.iter_mut().map(|lineup| {
+        Heat::new(
+            &lineup.jury,
+            &mut lineup.entrants,
+            lineup.jury.problem.limits,
+        )
+    });
     judge_cases(crew, heats.collect(), options, report);
 
     for lineup in &mut lineups {
@@ -73,7 +90,9 @@ pub fn grade(crew: &mut Crew, mut plan: Plan, options: Options<'_>) -> Report {
             baseline.compare_results(crew, lineup, changes);
         }
         report.problems.push(lineup.jury.report());
-        report.solutions.extend(lineup.entrants.drain(..).map(|entrant| entrant.report));
+        report
+            .solutions
+            .extend(lineup.entrants.drain(..).map(|entrant| entrant.report));
     }
     report.baseline = changes;
     if report.solutions.is_empty() && report.errors.is_empty() && !crew.cancel.is_requested() {
@@ -99,8 +118,15 @@ fn has_work(problem: &Problem, is_one_of_many: bool, report: &mut Report) -> boo
             "solutions",
         ),
     };
-    let faults = if is_one_of_many { &mut report.warnings } else { &mut report.errors };
-    faults.push(Fault::at(path, format!("`{}` has no {lacks}, so it is not judged", problem.id)));
+    let faults = if is_one_of_many {
+        &mut report.warnings
+    } else {
+        &mut report.errors
+    };
+    faults.push(Fault::at(
+        path,
+        format!("`{}` has no {lacks}, so it is not judged", problem.id),
+    ));
     false
 }
 

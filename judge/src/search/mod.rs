@@ -44,7 +44,10 @@ enum Tried {
     /// A validator or the puzzle rules it out.
     RuledOut(Fault),
     /// The reference failed on it.
-    Unanswered { judgement: Judgement, is_too_slow: bool },
+    Unanswered {
+        judgement: Judgement,
+        is_too_slow: bool,
+    },
     /// For each solution, unless it was broken already.
     Judged(Vec<Option<Judgement>>),
 }
@@ -52,7 +55,12 @@ enum Tried {
 fn narrowed(problem: &Problem, narrowings: &[Narrowing]) -> Result<Shape> {
     let cause =
         "the problem does not describe its input; give it an `input` in judge.toml, or use --input";
-    problem.shape.as_ref().ok_or(Fault::new(cause))?.narrowed(narrowings).map_err(Fault::new)
+    problem
+        .shape
+        .as_ref()
+        .ok_or(Fault::new(cause))?
+        .narrowed(narrowings)
+        .map_err(Fault::new)
 }
 
 /// Builds the problem and its solutions, all of which are held to `AC`.
@@ -91,7 +99,9 @@ fn begin(
 fn excuse_stored_cases(problem: &Problem, report: &mut Report) {
     let is_about_cases =
         |error: &mut Fault| Path::new(&error.path).starts_with(&problem.case_folder);
-    report.warnings.extend(report.errors.extract_if(.., is_about_cases));
+    report
+        .warnings
+        .extend(report.errors.extract_if(.., is_about_cases));
 }
 
 fn end(lineup: Lineup, tallies: Vec<SearchReport>, coverage: String, seed: Option<u64>) -> Search {
@@ -99,13 +109,28 @@ fn end(lineup: Lineup, tallies: Vec<SearchReport>, coverage: String, seed: Optio
         let message = tally
             .counterexample
             .as_ref()
-            .map_or(entrant.report.message.clone(), |found| found.message.clone());
-        SolutionReport { search: Some(tally), message, ..entrant.report }
+            .map_or(entrant.report.message.clone(), |found| {
+                found.message.clone()
+            });
+        SolutionReport {
+            search: Some(tally),
+            message,
+            ..entrant.report
+        }
     };
-    let problem = ProblemReport { coverage: Some(coverage), seed, ..lineup.jury.report() };
+    let problem = ProblemReport {
+        coverage: Some(coverage),
+        seed,
+        ..lineup.jury.report()
+    };
     Search {
         problem,
-        solutions: lineup.entrants.into_iter().zip(tallies).map(with_tally).collect(),
+        solutions: lineup
+            .entrants
+            .into_iter()
+            .zip(tallies)
+            .map(with_tally)
+            .collect(),
         jury: lineup.jury,
     }
 }
@@ -142,7 +167,9 @@ impl<'a> Field<'a> {
     }
 
     fn is_over(&self) -> bool {
-        self.is_broken.iter().all(|is_broken| is_broken.load(Relaxed))
+        self.is_broken
+            .iter()
+            .all(|is_broken| is_broken.load(Relaxed))
     }
 
     /// Tries `input` on the solutions that `is_chosen` picks by index.
@@ -168,8 +195,14 @@ impl<'a> Field<'a> {
         {
             Ok(()) => {}
             Err(Refusal::Invalid(fault)) => return Ok(Tried::RuledOut(fault)),
-            Err(Refusal::Unanswered { judgement, is_too_slow }) => {
-                return Ok(Tried::Unanswered { judgement, is_too_slow });
+            Err(Refusal::Unanswered {
+                judgement,
+                is_too_slow,
+            }) => {
+                return Ok(Tried::Unanswered {
+                    judgement,
+                    is_too_slow,
+                });
             }
             Err(Refusal::Fault(fault)) => {
                 return Err(Fault {
@@ -189,7 +222,12 @@ impl<'a> Field<'a> {
                 .map(|contestant| self.judge(worker, contestant, &trial))
                 .transpose()
         };
-        self.contestants.iter().enumerate().map(judge).collect::<Result<_>>().map(Tried::Judged)
+        self.contestants
+            .iter()
+            .enumerate()
+            .map(judge)
+            .collect::<Result<_>>()
+            .map(Tried::Judged)
     }
 
     fn judge(
@@ -213,7 +251,11 @@ impl<'a> Field<'a> {
                 continue;
             };
             let options = self.jury.problem.default_options.clone();
-            let trial = Trial { input: Data::Bytes(found.bytes.clone()), answer: None, options };
+            let trial = Trial {
+                input: Data::Bytes(found.bytes.clone()),
+                answer: None,
+                options,
+            };
             if let Some(hint) = self.jury.sandbox_hint(
                 worker,
                 contestant,
@@ -232,7 +274,9 @@ impl<'a> Field<'a> {
         input: &[u8],
         reference: Option<&Contestant>,
     ) -> Result<Tried> {
-        self.try_input(worker, input, reference, |index| !self.is_broken[index].load(Relaxed))
+        self.try_input(worker, input, reference, |index| {
+            !self.is_broken[index].load(Relaxed)
+        })
     }
 
     /// Counts the input at `position` of the search. A solution's first failure is its last input.
@@ -245,11 +289,17 @@ impl<'a> Field<'a> {
         for ((tally, is_broken), judgement) in
             tallies.iter_mut().zip(&self.is_broken).zip(judgements)
         {
-            let Some(judgement) = judgement.filter(|_| !is_broken.load(Relaxed)) else { continue };
+            let Some(judgement) = judgement.filter(|_| !is_broken.load(Relaxed)) else {
+                continue;
+            };
             if let Some(usage) = judgement.usage {
                 tally.inputs_run += 1;
                 tally.memory_kib = tally.memory_kib.max(usage.memory.kib());
-                if tally.slowest.as_ref().is_none_or(|slowest| slowest.cpu_ms < millis(usage.cpu)) {
+                if tally
+                    .slowest
+                    .as_ref()
+                    .is_none_or(|slowest| slowest.cpu_ms < millis(usage.cpu))
+                {
                     tally.slowest = Some(Slowest {
                         input: excerpt(input, input.len() as u64, 6),
                         cpu_ms: millis(usage.cpu),

@@ -20,21 +20,35 @@ pub fn prove(
     let shape = narrowed(&problem, narrowings)?;
     let total = match shape.count(MAX_INPUTS) {
         Count::Exactly(0) => {
-            return Err(Fault::new("the shape allows no input at all within these bounds"));
+            return Err(Fault::new(
+                "the shape allows no input at all within these bounds",
+            ));
         }
         Count::Exactly(total) => total,
         Count::AtLeast(least) => return Err(refusal(&shape, least)),
     };
-    let narrowed: Vec<String> =
-        shape.scope_of(narrowings).iter().map(Narrowing::to_string).collect();
+    let narrowed: Vec<String> = shape
+        .scope_of(narrowings)
+        .iter()
+        .map(Narrowing::to_string)
+        .collect();
     let with = if narrowed.is_empty() { "" } else { " with " };
-    let scope = format!("{} of the shape{with}{}", count(total, "input"), narrowed.join(", "));
+    let scope = format!(
+        "{} of the shape{with}{}",
+        count(total, "input"),
+        narrowed.join(", ")
+    );
     problem.generator = None;
     let (lineup, mut tallies) = begin(crew, problem, report)?;
     report.shard = shard.map(|shard| {
         let flags = ("prove", &scope, crew.mode, crew.confines);
         let inputs = identity(&crew.builder, [&lineup.jury.problem], &flags);
-        ShardReport { shard, inputs, first_parts: Vec::new(), scope: scope.clone() }
+        ShardReport {
+            shard,
+            inputs,
+            first_parts: Vec::new(),
+            scope: scope.clone(),
+        }
     });
     let field = Field::new(&lineup);
     let shard = shard.unwrap_or(Shard { part: 1, of: 1 });
@@ -64,13 +78,21 @@ pub fn prove(
             reached += 1;
             ruled_out += u64::from(matches!(tried, Tried::RuledOut(_)));
             field.record(&mut tallies, text.as_bytes(), position, tried);
-            if field.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if field.is_over() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         },
     );
-    report.errors.extend(fault.filter(|_| !crew.cancel.is_requested()));
+    report
+        .errors
+        .extend(fault.filter(|_| !crew.cancel.is_requested()));
     field.add_remarks(crew.pool.worker(), &mut tallies, report);
     if ruled_out == total {
-        report.errors.push(Fault::new("the validator rules out every input, so nothing is proved"));
+        report.errors.push(Fault::new(
+            "the validator rules out every input, so nothing is proved",
+        ));
     }
 
     let part = if shard.of > 1 {
@@ -88,11 +110,20 @@ pub fn prove(
     } else {
         String::new()
     };
-    Ok(end(lineup, tallies, format!("{extent} {scope}{less}"), None))
+    Ok(end(
+        lineup,
+        tallies,
+        format!("{extent} {scope}{less}"),
+        None,
+    ))
 }
 
 fn refusal(shape: &Shape, least: u64) -> Fault {
-    let bound = if least == u64::MAX { "10^19".into() } else { grouped(least) };
+    let bound = if least == u64::MAX {
+        "10^19".into()
+    } else {
+        grouped(least)
+    };
     let size = match least > MAX_INPUTS {
         true => format!(
             "the shape allows at least {bound} inputs, and a proof takes {} at most",

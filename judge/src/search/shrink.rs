@@ -42,7 +42,9 @@ pub fn shrink(
             _ => None,
         };
         time_outs += u64::from(
-            judgement.as_ref().is_some_and(|judgement| judgement.verdict == Verdict::Tle),
+            judgement
+                .as_ref()
+                .is_some_and(|judgement| judgement.verdict == Verdict::Tle),
         );
         let Some(judgement) = judgement.filter(|judgement| judgement.verdict == verdict) else {
             return Attempt::Differs;
@@ -79,7 +81,10 @@ pub fn shrink(
         });
     }
     let shaped = match supply {
-        Supply::Shape(shape) => budget.draw(shape, position).ok().map(|input| (*shape, input)),
+        Supply::Shape(shape) => budget
+            .draw(shape, position)
+            .ok()
+            .map(|input| (*shape, input)),
         Supply::Generator(_) => field
             .jury
             .problem
@@ -89,15 +94,19 @@ pub fn shrink(
     };
     if let Some((shape, input)) = shaped {
         let size = input.size();
-        let shrunk =
-            shape.shrink(input, MAX_ATTEMPTS, &mut |text| attempt(worker, text.as_bytes()));
+        let shrunk = shape.shrink(input, MAX_ATTEMPTS, &mut |text| {
+            attempt(worker, text.as_bytes())
+        });
         let ending = if shrunk.is_finished {
             ""
         } else {
             "; shrinking was cut short, so a smaller one may exist"
         };
-        let from =
-            if shrunk.size < size { format!("shrunk from {size} to") } else { "kept at".into() };
+        let from = if shrunk.size < size {
+            format!("shrunk from {size} to")
+        } else {
+            "kept at".into()
+        };
         notes.push(format!(
             "{from} {} in {}{ending}",
             count(shrunk.size, "item"),

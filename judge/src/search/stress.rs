@@ -48,7 +48,12 @@ impl Budget {
             3 => {
                 let most = (2.0 + position as f64 / 10.0).min(22.0);
                 let is_at_most = position < 200 || random.u8(..8) == 0;
-                (if is_at_most { most } else { most * random.f64().powi(2) }).exp2() as u64
+                (if is_at_most {
+                    most
+                } else {
+                    most * random.f64().powi(2)
+                })
+                .exp2() as u64
             }
             _ => random.u64(0..=(1 + position / 6).min(12)),
         };
@@ -59,7 +64,8 @@ impl Budget {
     pub(super) fn generator_size(position: u64) -> u64 {
         const SWEEP: u64 = 20;
         let top = (10 * (position / SWEEP + 1)) as f64;
-        top.powf((position % SWEEP) as f64 / (SWEEP - 1) as f64).round() as u64
+        top.powf((position % SWEEP) as f64 / (SWEEP - 1) as f64)
+            .round() as u64
     }
 
     /// The generator's output, as a solution would get it.
@@ -87,17 +93,19 @@ impl Budget {
         )?;
         let mut text: Vec<u8> = Vec::new();
         std::io::copy(&mut running, &mut text)?;
-        if let Some(failure) =
-            failure(&running.finish()?, &generator.profile.limits, &generator.program.source.path)
-        {
+        if let Some(failure) = failure(
+            &running.finish()?,
+            &generator.profile.limits,
+            &generator.program.source.path,
+        ) {
             return Err(fault(format!("failed: {}", failure.message)));
         }
         drop(running);
         match jury.clean(worker, Data::Bytes(text)) {
             Ok(input) => Ok(input.head(u64::MAX)?),
-            Err(Refusal::Invalid(cause)) => {
-                Err(fault(format!("printed an input that does not fit the shape: {cause}")))
-            }
+            Err(Refusal::Invalid(cause)) => Err(fault(format!(
+                "printed an input that does not fit the shape: {cause}"
+            ))),
             Err(other) => Err(other.into_fault()),
         }
     }
@@ -120,34 +128,46 @@ pub fn stress(
     report: &mut Report,
 ) -> Result<Search> {
     problem.generator.take_if(|_| !narrowings.is_empty());
-    let shape =
-        problem.generator.is_none().then(|| narrowed(&problem, narrowings)).transpose().map_err(
-            |fault| match &problem.shape {
-                None => Fault::new(format!("{fault}; a `generator` would do too")),
-                Some(_) => fault,
-            },
-        )?;
+    let shape = problem
+        .generator
+        .is_none()
+        .then(|| narrowed(&problem, narrowings))
+        .transpose()
+        .map_err(|fault| match &problem.shape {
+            None => Fault::new(format!("{fault}; a `generator` would do too")),
+            Some(_) => fault,
+        })?;
     let (lineup, mut tallies) = begin(crew, problem, report)?;
     let (jury, field) = (&lineup.jury, Field::new(&lineup));
-    let Some(supply) =
-        shape.as_ref().map(Supply::Shape).or(jury.generator.as_ref().map(Supply::Generator))
+    let Some(supply) = shape
+        .as_ref()
+        .map(Supply::Shape)
+        .or(jury.generator.as_ref().map(Supply::Generator))
     else {
         return Err(Fault::new("there is neither a shape nor a generator"));
     };
     // At its full ten times the limit, one large input could use up the whole search.
     let leash = jury.problem.limits.time.max(Duration::from_secs(1));
-    let hurried = jury
-        .reference
-        .as_ref()
-        .map(|own| jury.contestant(&own.program, Limits { time: leash, ..own.profile.limits }));
+    let hurried = jury.reference.as_ref().map(|own| {
+        jury.contestant(
+            &own.program,
+            Limits {
+                time: leash,
+                ..own.profile.limits
+            },
+        )
+    });
     let cap = AtomicU64::new(u64::MAX);
-    let time = budget.time.or(budget.runs.is_none().then_some(DEFAULT_TIME));
+    let time = budget
+        .time
+        .or(budget.runs.is_none().then_some(DEFAULT_TIME));
     let started = Instant::now();
 
     let (mut runs, mut misses, mut largest) = (0, 0, 0);
     let mut has_had_text = false;
     let mut fault: Option<Fault> = None;
-    crew.progress.begin(&format!("stressing with seed {}", budget.seed), budget.runs);
+    crew.progress
+        .begin(&format!("stressing with seed {}", budget.seed), budget.runs);
     crew.pool.run(
         (0..).take_while(|&position| {
             !field.is_over() && (position == 0 || time.is_none_or(|time| started.elapsed() < time))
@@ -160,7 +180,12 @@ pub fn stress(
                 Supply::Generator(_) => (Budget::generator_size(position), None),
             };
             if size > cap.load(Relaxed) {
-                return Ok(Drawn { position, size, text: Vec::new(), tried: None });
+                return Ok(Drawn {
+                    position,
+                    size,
+                    text: Vec::new(),
+                    tried: None,
+                });
             }
             let text = match (text, &supply) {
                 (None, Supply::Generator(generator)) => {
@@ -169,7 +194,11 @@ pub fn stress(
                 (text, _) => text.unwrap_or_default(),
             };
             // The first inputs are as small as any, so the reference gets all its time for them.
-            let reference = if position < 3 { jury.reference.as_ref() } else { hurried.as_ref() };
+            let reference = if position < 3 {
+                jury.reference.as_ref()
+            } else {
+                hurried.as_ref()
+            };
             Ok(Drawn {
                 position,
                 size,
@@ -178,8 +207,12 @@ pub fn stress(
             })
         },
         |drawn| {
-            let Ok(Drawn { position, size, text, tried }) =
-                drawn.map_err(|cause| fault = Some(cause))
+            let Ok(Drawn {
+                position,
+                size,
+                text,
+                tried,
+            }) = drawn.map_err(|cause| fault = Some(cause))
             else {
                 return ControlFlow::Break(());
             };
@@ -194,9 +227,9 @@ pub fn stress(
                     return ControlFlow::Break(());
                 }
                 None | Some(Tried::RuledOut(_)) => {}
-                Some(Tried::Unanswered { is_too_slow: true, .. }) if runs > 0 => {
-                    cap.store((size / 4).max(largest.min(size / 2)), Relaxed)
-                }
+                Some(Tried::Unanswered {
+                    is_too_slow: true, ..
+                }) if runs > 0 => cap.store((size / 4).max(largest.min(size / 2)), Relaxed),
                 Some(tried) => {
                     field.record(&mut tallies, &text, position, tried);
                     (runs, misses, largest) = (runs + 1, 0, largest.max(size));
@@ -204,7 +237,11 @@ pub fn stress(
                 }
             }
             let is_done = field.is_over() || Some(runs) == budget.runs || misses > 2 * MAX_MISSES;
-            if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if is_done {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         },
     );
     let fault = fault.or_else(|| {
@@ -218,16 +255,29 @@ pub fn stress(
             "the generator printed nothing; it must print the input on standard output",
         ))
     });
-    report.errors.extend(fault.filter(|_| !crew.cancel.is_requested()));
+    report
+        .errors
+        .extend(fault.filter(|_| !crew.cancel.is_requested()));
 
     for (index, tally) in tallies.iter_mut().enumerate() {
         if let Some(found) = &mut tally.counterexample {
-            shrink::shrink(crew, &field, index, (&supply, budget), hurried.as_ref(), found);
+            shrink::shrink(
+                crew,
+                &field,
+                index,
+                (&supply, budget),
+                hurried.as_ref(),
+                found,
+            );
         }
     }
     field.add_remarks(crew.pool.worker(), &mut tallies, report);
     let measure = |size: u64| {
-        if shape.is_some() { count(size, "item") } else { format!("SIZE {}", grouped(size)) }
+        if shape.is_some() {
+            count(size, "item")
+        } else {
+            format!("SIZE {}", grouped(size))
+        }
     };
     if let Some(cap) = Some(cap.into_inner()).filter(|&cap| cap < u64::MAX) {
         report.warnings.push(Fault::new(format!(

@@ -25,9 +25,18 @@ impl Shape {
                 2 => reach / u64::from(failures),
                 _ => reach.max(1 << (failures / 16)),
             };
-            let room = if failures < TRIES / 8 { ROOMY } else { usize::MAX };
-            let mut drawer =
-                Drawer { mood: Mood::random(random), random, reach, room, input: Input::default() };
+            let room = if failures < TRIES / 8 {
+                ROOMY
+            } else {
+                usize::MAX
+            };
+            let mut drawer = Drawer {
+                mood: Mood::random(random),
+                random,
+                reach,
+                room,
+                input: Input::default(),
+            };
             match self.walk(&mut drawer) {
                 Ok(()) => return Ok(drawer.input),
                 Err(stuck) => cause = stuck.0,
@@ -69,8 +78,11 @@ impl Mood {
     }
 
     fn pick(self, random: &mut Rng, span: Span) -> i64 {
-        let (low, high, zero) =
-            (i128::from(span.low), i128::from(span.high), i128::from(span.nearest(0)));
+        let (low, high, zero) = (
+            i128::from(span.low),
+            i128::from(span.high),
+            i128::from(span.nearest(0)),
+        );
         let mut between =
             |low: i128, high: i128| random.i64(span.nearest(low)..=span.nearest(high));
         match self {
@@ -104,8 +116,10 @@ struct Drawer<'a, 'r> {
 
 impl Drawer<'_, '_> {
     fn use_room(&mut self, numbers: usize) -> Result<(), Stuck> {
-        self.room =
-            self.room.checked_sub(numbers).ok_or_else(|| Stuck("it grew too large".into()))?;
+        self.room = self
+            .room
+            .checked_sub(numbers)
+            .ok_or_else(|| Stuck("it grew too large".into()))?;
         Ok(())
     }
 
@@ -113,8 +127,12 @@ impl Drawer<'_, '_> {
         let reach = (self.reach / slot.visits).max(self.reach.min(3));
         let low = slot.affordable.low;
         let high = slot.affordable.nearest(i128::from(low) + i128::from(reach));
-        let mood = [Mood::NearHigh(0), Mood::NearHigh(0), Mood::Uniform, Mood::AnyMagnitude]
-            [self.random.usize(..4)];
+        let mood = [
+            Mood::NearHigh(0),
+            Mood::NearHigh(0),
+            Mood::Uniform,
+            Mood::AnyMagnitude,
+        ][self.random.usize(..4)];
         mood.pick(self.random, Span { low, high })
     }
 
@@ -154,13 +172,18 @@ impl Drawer<'_, '_> {
     fn graph(&mut self, nodes: usize, edges: usize, connected: bool) -> Vec<(i64, i64)> {
         let last = nodes as i64;
         let spans_all = connected || (edges + 1 >= nodes && self.random.bool());
-        let mut chosen = if spans_all { self.tree(last) } else { Vec::new() };
+        let mut chosen = if spans_all {
+            self.tree(last)
+        } else {
+            Vec::new()
+        };
         let mut graph = Builder::new(nodes, edges, false);
         chosen.retain(|&(u, v)| graph.add(u, v).is_ok());
         if most_edges(nodes) <= 2 * edges as u128 {
             // Drawing pairs until enough are new would be slow in a dense graph.
-            let mut pairs: Vec<(i64, i64)> =
-                (1..=last).flat_map(|v| (1..v).map(move |u| (u, v))).collect();
+            let mut pairs: Vec<(i64, i64)> = (1..=last)
+                .flat_map(|v| (1..v).map(move |u| (u, v)))
+                .collect();
             self.random.shuffle(&mut pairs);
             chosen.extend(pairs.into_iter().filter(|&(u, v)| graph.add(u, v).is_ok()));
         }
@@ -199,7 +222,12 @@ impl<'a> Visitor<'a> for Drawer<'a, '_> {
     fn block(&mut self, item: &'a Item, domain: Domain<'a>) -> Result<(), Stuck> {
         self.use_room(domain.length())?;
         let values = match domain {
-            Domain::List { length, span, sorted, distinct } => {
+            Domain::List {
+                length,
+                span,
+                sorted,
+                distinct,
+            } => {
                 let mut values = self.sequence(length, span);
                 if distinct {
                     make_distinct(&mut values, span);
@@ -213,11 +241,20 @@ impl<'a> Visitor<'a> for Drawer<'a, '_> {
                 values
             }
             Domain::Text { .. } => self.sequence(domain.length(), domain.span_at(0)),
-            Domain::Edges { nodes, edges, connected, weight } => {
-                let mut weights =
-                    weight.map_or(Vec::new(), |span| self.sequence(edges, span)).into_iter();
+            Domain::Edges {
+                nodes,
+                edges,
+                connected,
+                weight,
+            } => {
+                let mut weights = weight
+                    .map_or(Vec::new(), |span| self.sequence(edges, span))
+                    .into_iter();
                 let graph = self.graph(nodes, edges, connected).into_iter();
-                graph.flat_map(|(u, v)| [Some(u), Some(v), weights.next()]).flatten().collect()
+                graph
+                    .flat_map(|(u, v)| [Some(u), Some(v), weights.next()])
+                    .flatten()
+                    .collect()
             }
         };
         self.input.push_block(item, domain, values);

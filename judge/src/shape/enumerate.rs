@@ -62,16 +62,25 @@ impl<'a> Visitor<'a> for Outlines<'a> {
         if !slot.variable.is_used {
             self.block(
                 slot.item,
-                Domain::List { length: 1, span, sorted: false, distinct: false },
+                Domain::List {
+                    length: 1,
+                    span,
+                    sorted: false,
+                    distinct: false,
+                },
             )?;
             return Ok(0);
         }
         self.steps += 1;
         self.size += u64::from(matches!(slot.item.kind, Kind::Int { printed: true, .. }));
         let rank = match &mut self.random {
-            Some(random) => random
-                .u128(..span.width().min(if slot.variable.is_size { 1000 } else { u128::MAX }))
-                as u64,
+            Some(random) => random.u128(
+                ..span.width().min(if slot.variable.is_size {
+                    1000
+                } else {
+                    u128::MAX
+                }),
+            ) as u64,
             None => {
                 if self.used == self.choices.len() {
                     self.choices.push((0, span.width()));
@@ -81,7 +90,10 @@ impl<'a> Visitor<'a> for Outlines<'a> {
             }
         };
         let value = span.by_rank(rank).unwrap_or(span.low);
-        Ok(self.input.as_mut().map_or(value, |input| input.push_int(&slot, value)))
+        Ok(self
+            .input
+            .as_mut()
+            .map_or(value, |input| input.push_int(&slot, value)))
     }
 
     fn block(&mut self, item: &'a Item, domain: Domain<'a>) -> Result<(), Stuck> {
@@ -100,7 +112,10 @@ impl Shape {
     pub fn count(&self, limit: u64) -> Count {
         let mut outlines = Outlines::default();
         let mut total: u64 = 0;
-        let mut probes = Outlines { random: Some(Rng::with_seed(0)), ..Outlines::default() };
+        let mut probes = Outlines {
+            random: Some(Rng::with_seed(0)),
+            ..Outlines::default()
+        };
         for visited in 0_u64.. {
             if outlines.visit(self) {
                 total = total.saturating_add(outlines.inputs);
@@ -161,13 +176,17 @@ impl<'a> Iterator for AllInputs<'a> {
                     outlines.visit(self.shape);
                     self.odometer = outlines.input.take().map(Odometer::new);
                 } else if outlines.size > self.size {
-                    self.next_size =
-                        Some(self.next_size.map_or(outlines.size, |next| next.min(outlines.size)));
+                    self.next_size = Some(
+                        self.next_size
+                            .map_or(outlines.size, |next| next.min(outlines.size)),
+                    );
                 }
             }
             self.outlines.take_if(|outlines| !outlines.advance());
         }
-        self.odometer.as_ref().map(|odometer| odometer.input.clone())
+        self.odometer
+            .as_ref()
+            .map(|odometer| odometer.input.clone())
     }
 }
 

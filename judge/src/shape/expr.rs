@@ -12,7 +12,10 @@ pub struct Span {
 }
 
 impl Span {
-    pub const ALL: Span = Span { low: i64::MIN, high: i64::MAX };
+    pub const ALL: Span = Span {
+        low: i64::MIN,
+        high: i64::MAX,
+    };
 
     pub fn width(self) -> u128 {
         (i128::from(self.high) - i128::from(self.low) + 1).max(0) as u128
@@ -23,7 +26,10 @@ impl Span {
     }
 
     pub fn within(self, other: Span) -> Span {
-        Span { low: self.low.max(other.low), high: self.high.min(other.high) }
+        Span {
+            low: self.low.max(other.low),
+            high: self.high.min(other.high),
+        }
     }
 
     pub fn nearest(self, value: i128) -> i64 {
@@ -94,28 +100,36 @@ impl Expr {
         match self {
             Expr::Number(number) => *number,
             Expr::Variable(variable) => values[*variable],
-            Expr::Binary(operator, sides) => {
-                operator.apply(sides.0.value(values), sides.1.value(values)).unwrap_or_default()
-            }
+            Expr::Binary(operator, sides) => operator
+                .apply(sides.0.value(values), sides.1.value(values))
+                .unwrap_or_default(),
         }
     }
 
     /// A span that holds every value of the expression.
     pub fn bounds(&self, variables: &[Variable]) -> Result<Span, &'static str> {
         match self {
-            Expr::Number(number) => Ok(Span { low: *number, high: *number }),
+            Expr::Number(number) => Ok(Span {
+                low: *number,
+                high: *number,
+            }),
             Expr::Variable(variable) => Ok(variables[*variable].bounds),
             Expr::Binary(operator, sides) => {
                 let (left, right) = (sides.0.bounds(variables)?, sides.1.bounds(variables)?);
                 if *operator == Operator::Divide && right.contains(0) {
                     return Err("this could divide by zero");
                 }
-                let mut bounds = Span { low: i64::MAX, high: i64::MIN };
+                let mut bounds = Span {
+                    low: i64::MAX,
+                    high: i64::MIN,
+                };
                 for a in [left.low, left.high] {
                     for b in [right.low, right.high] {
                         let corner = operator.apply(a, b).ok_or("this could overflow 64 bits")?;
-                        bounds =
-                            Span { low: bounds.low.min(corner), high: bounds.high.max(corner) };
+                        bounds = Span {
+                            low: bounds.low.min(corner),
+                            high: bounds.high.max(corner),
+                        };
                     }
                 }
                 Ok(bounds)
@@ -140,11 +154,17 @@ pub struct Range {
 
 impl Range {
     pub fn span(&self, values: &[i64]) -> Span {
-        Span { low: self.low.value(values), high: self.high.value(values) }
+        Span {
+            low: self.low.value(values),
+            high: self.high.value(values),
+        }
     }
 
     pub fn bounds(&self, variables: &[Variable]) -> Span {
         let bounds = |end: &Expr| end.bounds(variables).unwrap_or(Span::ALL);
-        Span { low: bounds(&self.low).low, high: bounds(&self.high).high }
+        Span {
+            low: bounds(&self.low).low,
+            high: bounds(&self.high).high,
+        }
     }
 }

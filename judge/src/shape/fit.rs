@@ -20,7 +20,10 @@ pub struct Cut {
 }
 
 impl Cut {
-    pub const TAIL: Cut = Cut { at: usize::MAX, closes_gap: false };
+    pub const TAIL: Cut = Cut {
+        at: usize::MAX,
+        closes_gap: false,
+    };
 
     fn resize<T: Clone>(self, items: &mut Vec<T>, length: usize, padding: T) {
         let at = self.at.min(length);
@@ -32,7 +35,10 @@ impl Cut {
 
     /// Moves a value from the range `old` to `new`.
     fn carry(self, value: i64, old: Span, new: Span) -> i64 {
-        let (value, lost) = (i128::from(value), i128::from(old.high) - i128::from(new.high));
+        let (value, lost) = (
+            i128::from(value),
+            i128::from(old.high) - i128::from(new.high),
+        );
         let gap = i128::from(old.low) + self.at as i128;
         new.nearest(if self.closes_gap && lost > 0 && value > gap {
             (value - lost).max(gap)
@@ -80,8 +86,13 @@ fn no_hint() -> Stuck {
 impl Fitter<'_, '_> {
     fn skip_rounds(&mut self, body: &[Item], rounds: usize) {
         for item in (0..rounds).flat_map(|_| body) {
-            if let (Some(Entry { value: Value::Rounds(inner), .. }), Kind::Repeat { body, .. }) =
-                (self.hints.next(), &item.kind)
+            if let (
+                Some(Entry {
+                    value: Value::Rounds(inner),
+                    ..
+                }),
+                Kind::Repeat { body, .. },
+            ) = (self.hints.next(), &item.kind)
             {
                 self.skip_rounds(body, *inner);
             }
@@ -91,7 +102,10 @@ impl Fitter<'_, '_> {
     fn edges(&self, old: &Block<'_>, domain: Domain<'_>, mut graph: Builder) -> Vec<i64> {
         let (before, after) = (old.domain.span_at(0), domain.span_at(0));
         let start = self.cut.at.min(after.high as usize) as i64;
-        let lost = Span { low: start + 1, high: start + before.high - after.high };
+        let lost = Span {
+            low: start + 1,
+            high: start + before.high - after.high,
+        };
         let mut edges: Vec<&[i64]> = old.values.chunks(domain.stride()).collect();
         let mut heirs = Components::default();
         for edge in edges.iter().filter(|_| self.cut.closes_gap) {
@@ -105,7 +119,12 @@ impl Fitter<'_, '_> {
         let mut renumber = |node: i64| match heirs.root(node) {
             node if lost.contains(node) => None,
             node => Some(after.nearest(
-                i128::from(node) - if node > lost.high { lost.width() as i128 } else { 0 },
+                i128::from(node)
+                    - if node > lost.high {
+                        lost.width() as i128
+                    } else {
+                        0
+                    },
             )),
         };
         if lost.width() == 0 && edges.len() > graph.missing {
@@ -135,24 +154,46 @@ impl<'a> Visitor<'a> for Fitter<'a, '_> {
     type Error = Stuck;
 
     fn int(&mut self, slot: Slot<'a>) -> Result<i64, Stuck> {
-        let Some(&Entry { value: Value::Int { value, span, is_size }, .. }) = self.hints.next()
+        let Some(&Entry {
+            value:
+                Value::Int {
+                    value,
+                    span,
+                    is_size,
+                },
+            ..
+        }) = self.hints.next()
         else {
             return Err(no_hint());
         };
         let cut = if is_size { Cut::TAIL } else { self.cut };
-        let value = slot.affordable.nearest(cut.carry(value, span, slot.span).into());
+        let value = slot
+            .affordable
+            .nearest(cut.carry(value, span, slot.span).into());
         Ok(self.input.push_int(&slot, value))
     }
 
     fn block(&mut self, item: &'a Item, domain: Domain<'a>) -> Result<(), Stuck> {
-        let Some(Entry { value: Value::Block(old), .. }) = self.hints.next() else {
+        let Some(Entry {
+            value: Value::Block(old),
+            ..
+        }) = self.hints.next()
+        else {
             return Err(no_hint());
         };
         if domain.length() > old.values.len() {
             return Err(no_hint());
         }
         let values = match (domain, old.domain) {
-            (Domain::List { length, span, sorted, distinct }, _) => {
+            (
+                Domain::List {
+                    length,
+                    span,
+                    sorted,
+                    distinct,
+                },
+                _,
+            ) => {
                 let mut values = old.values.clone();
                 self.cut.resize(&mut values, length, 0);
                 if distinct {
@@ -167,19 +208,35 @@ impl<'a> Visitor<'a> for Fitter<'a, '_> {
                 }
                 values
             }
-            (Domain::Text { rows, columns, .. }, Domain::Text { columns: old_columns, .. }) => {
-                let mut grid: Vec<Vec<i64>> =
-                    old.values.chunks(old_columns.max(1)).map(Vec::from).collect();
+            (
+                Domain::Text { rows, columns, .. },
+                Domain::Text {
+                    columns: old_columns,
+                    ..
+                },
+            ) => {
+                let mut grid: Vec<Vec<i64>> = old
+                    .values
+                    .chunks(old_columns.max(1))
+                    .map(Vec::from)
+                    .collect();
                 self.cut.resize(&mut grid, rows.unwrap_or(1), Vec::new());
-                grid.iter_mut().for_each(|row| self.cut.resize(row, columns, 0));
+                grid.iter_mut()
+                    .for_each(|row| self.cut.resize(row, columns, 0));
                 grid.into_iter()
                     .flatten()
                     .map(|letter| domain.span_at(0).nearest(letter.into()))
                     .collect()
             }
-            (Domain::Edges { nodes, edges, connected, .. }, _) => {
-                self.edges(old, domain, Builder::new(nodes, edges, connected))
-            }
+            (
+                Domain::Edges {
+                    nodes,
+                    edges,
+                    connected,
+                    ..
+                },
+                _,
+            ) => self.edges(old, domain, Builder::new(nodes, edges, connected)),
             (Domain::Text { .. }, _) => return Err(no_hint()),
         };
         self.input.push_block(item, domain, values);
@@ -187,16 +244,23 @@ impl<'a> Visitor<'a> for Fitter<'a, '_> {
     }
 
     fn begin_repeat(&mut self, item: &'a Item, rounds: usize) -> Result<(), Stuck> {
-        let Some(Entry { value: Value::Rounds(old), .. }) = self.hints.next() else {
+        let Some(Entry {
+            value: Value::Rounds(old),
+            ..
+        }) = self.hints.next()
+        else {
             return Err(no_hint());
         };
-        self.repeats.push((rounds, old.checked_sub(rounds).ok_or_else(no_hint)?));
+        self.repeats
+            .push((rounds, old.checked_sub(rounds).ok_or_else(no_hint)?));
         self.input.push(item, Value::Rounds(rounds));
         Ok(())
     }
 
     fn between_rounds(&mut self, body: &'a [Item], done: usize) {
-        let Some(&(rounds, surplus)) = self.repeats.last() else { return };
+        let Some(&(rounds, surplus)) = self.repeats.last() else {
+            return;
+        };
         if done == self.cut.at.min(rounds) {
             self.skip_rounds(body, surplus);
         }

@@ -52,7 +52,11 @@ impl Entry<'_> {
     /// The integers that can change without changing the size of the input.
     pub fn contents(&mut self) -> &mut [i64] {
         match &mut self.value {
-            Value::Int { value, is_size: false, .. } => std::slice::from_mut(value),
+            Value::Int {
+                value,
+                is_size: false,
+                ..
+            } => std::slice::from_mut(value),
             Value::Block(block) => &mut block.values,
             _ => &mut [],
         }
@@ -65,7 +69,14 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn push_int(&mut self, slot: &super::walk::Slot<'a>, value: i64) -> i64 {
-        self.push(slot.item, Value::Int { value, span: slot.span, is_size: slot.variable.is_size });
+        self.push(
+            slot.item,
+            Value::Int {
+                value,
+                span: slot.span,
+                is_size: slot.variable.is_size,
+            },
+        );
         value
     }
 
@@ -75,7 +86,10 @@ impl<'a> Input<'a> {
 
     /// How many numbers and letters it has.
     pub fn size(&self) -> u64 {
-        self.entries.iter().map(|entry| entry.printed().len() as u64).sum()
+        self.entries
+            .iter()
+            .map(|entry| entry.printed().len() as u64)
+            .sum()
     }
 
     /// Fewer items first, then values nearer zero and letters earlier in the alphabet.
@@ -87,7 +101,9 @@ impl<'a> Input<'a> {
                 .flat_map(Entry::printed)
                 .map(|&value| (value.unsigned_abs(), value < 0))
         }
-        self.size().cmp(&other.size()).then_with(|| ranks(self).cmp(ranks(other)))
+        self.size()
+            .cmp(&other.size())
+            .then_with(|| ranks(self).cmp(ranks(other)))
     }
 
     pub fn text(&self) -> String {

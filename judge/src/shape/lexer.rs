@@ -60,8 +60,14 @@ pub fn number(word: &str) -> Option<i128> {
     let word = word.replace('_', "");
     let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((&word, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
-    format!("{whole}{fraction}").parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(zeros)?)
+    let zeros = exponent
+        .parse::<u32>()
+        .ok()?
+        .checked_sub(fraction.len() as u32)?;
+    format!("{whole}{fraction}")
+        .parse::<i128>()
+        .ok()?
+        .checked_mul(10_i128.checked_pow(zeros)?)
 }
 
 /// The letters of an alphabet such as `a-z0-9`, in the order given.
@@ -82,7 +88,9 @@ pub fn alphabet(text: &str) -> Result<Vec<char>, String> {
         }
         for letter in *first..=*last {
             if letter.is_control() || letters.len() == MAX_LETTERS {
-                return Err(format!("an alphabet holds up to {MAX_LETTERS} printable characters"));
+                return Err(format!(
+                    "an alphabet holds up to {MAX_LETTERS} printable characters"
+                ));
             }
             if !letters.contains(&letter) {
                 letters.push(letter);
@@ -90,5 +98,9 @@ pub fn alphabet(text: &str) -> Result<Vec<char>, String> {
         }
         rest = tail;
     }
-    if letters.is_empty() { Err("the alphabet is empty".into()) } else { Ok(letters) }
+    if letters.is_empty() {
+        Err("the alphabet is empty".into())
+    } else {
+        Ok(letters)
+    }
 }

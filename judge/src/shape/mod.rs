@@ -45,7 +45,10 @@ pub struct ShapeError {
 }
 
 fn error<T>(at: usize, message: impl Into<String>) -> Result<T, ShapeError> {
-    Err(ShapeError { at, message: message.into() })
+    Err(ShapeError {
+        at,
+        message: message.into(),
+    })
 }
 
 #[derive(Clone, Debug)]
@@ -61,10 +64,7 @@ struct Item {
 #[derive(Clone, Debug)]
 enum Kind {
     /// The length of a string is an `int` that is not printed.
-    Int {
-        variable: usize,
-        printed: bool,
-    },
+    Int { variable: usize, printed: bool },
     List {
         length: Expr,
         range: Range,
@@ -127,6 +127,8 @@ impl Item {
             Kind::Edges { .. } => "the graph",
             Kind::Repeat { .. } => "the repeat",
         };
-        self.name.as_ref().map_or(kind.into(), |name| format!("`{name}`"))
+        self.name
+            .as_ref()
+            .map_or(kind.into(), |name| format!("`{name}`"))
     }
 }

@@ -17,10 +17,17 @@ impl Shape {
     /// `None` for the few texts in which white space carries meaning.
     pub fn read(&self, text: &[u8]) -> Option<Input<'_>> {
         let text = str::from_utf8(text).ok()?;
-        let mut words =
-            Words { words: text.split_whitespace().peekable(), input: Input::default() };
+        let mut words = Words {
+            words: text.split_whitespace().peekable(),
+            input: Input::default(),
+        };
         self.walk(&mut words).ok()?;
-        words.input.text().split_whitespace().eq(text.split_whitespace()).then_some(words.input)
+        words
+            .input
+            .text()
+            .split_whitespace()
+            .eq(text.split_whitespace())
+            .then_some(words.input)
     }
 }
 
@@ -38,7 +45,9 @@ impl<'a> Visitor<'a> for Words<'a, '_> {
             }
             _ => self.words.next().and_then(|word| word.parse().ok()),
         };
-        let value = value.filter(|&value| slot.span.contains(value)).ok_or_else(unreadable)?;
+        let value = value
+            .filter(|&value| slot.span.contains(value))
+            .ok_or_else(unreadable)?;
         Ok(self.input.push_int(&slot, value))
     }
 

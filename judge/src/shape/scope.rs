@@ -25,7 +25,10 @@ impl FromStr for Narrowing {
             let (low, high) = ends.split_once("..").unwrap_or((ends, ends));
             Some(Narrowing {
                 name: name.trim().into(),
-                span: Span { low: number(low)?, high: number(high)? },
+                span: Span {
+                    low: number(low)?,
+                    high: number(high)?,
+                },
             })
         });
         match parsed {
@@ -51,9 +54,11 @@ fn each_named(
     for item in items {
         let bounds = match &mut item.kind {
             Kind::Int { variable, .. } => variables[*variable].bounds,
-            Kind::List { range, .. } | Kind::Edges { weight: Some(range), .. } => {
-                range.bounds(variables)
-            }
+            Kind::List { range, .. }
+            | Kind::Edges {
+                weight: Some(range),
+                ..
+            } => range.bounds(variables),
             Kind::Repeat { body, .. } => {
                 each_named(body, variables, visit);
                 continue;
@@ -70,11 +75,18 @@ impl Shape {
     /// The names that `--set` takes, with their values.
     fn narrowable(&self) -> Vec<Narrowing> {
         let mut found: Vec<Narrowing> = Vec::new();
-        each_named(&mut self.items.clone(), &self.variables, &mut |name, span, _| {
-            if found.iter().all(|known| known.name != name) {
-                found.push(Narrowing { name: name.into(), span });
-            }
-        });
+        each_named(
+            &mut self.items.clone(),
+            &self.variables,
+            &mut |name, span, _| {
+                if found.iter().all(|known| known.name != name) {
+                    found.push(Narrowing {
+                        name: name.into(),
+                        span,
+                    });
+                }
+            },
+        );
         found
     }
 
@@ -83,8 +95,10 @@ impl Shape {
         for narrowing in narrowings {
             let known = shape.narrowable();
             let Some(declared) = known.iter().find(|known| known.name == narrowing.name) else {
-                let hint =
-                    suggestion(&narrowing.name, known.iter().map(|known| known.name.as_str()));
+                let hint = suggestion(
+                    &narrowing.name,
+                    known.iter().map(|known| known.name.as_str()),
+                );
                 return Err(format!(
                     "--set {narrowing}: the shape has no numbers named `{}`{hint}",
                     narrowing.name
@@ -117,7 +131,10 @@ impl Shape {
                 .retain(|known| known.span.width() > width.into() || self.is_narrowed(&known.name));
             for known in &mut scope {
                 let values = || (0..width).filter_map(|rank| known.span.by_rank(rank));
-                known.span = Span { low: values().min()?, high: values().max()? };
+                known.span = Span {
+                    low: values().min()?,
+                    high: values().max()?,
+                };
             }
             match self.narrowed(&scope).ok()?.count(limit) {
                 Count::Exactly(count @ 1..) => Some((scope, count)),
@@ -125,16 +142,22 @@ impl Shape {
             }
         };
         let widths = [1000, 100, 20, 10, 7, 6, 5, 4, 3, 2, 1];
-        [QUICK, MAX_INPUTS]
-            .into_iter()
-            .find_map(|limit| widths.into_iter().find_map(|width| scope_of_width(width, limit)))
+        [QUICK, MAX_INPUTS].into_iter().find_map(|limit| {
+            widths
+                .into_iter()
+                .find_map(|width| scope_of_width(width, limit))
+        })
     }
 
     fn is_narrowed(&self, wanted: &str) -> bool {
         let mut is_narrowed = false;
-        each_named(&mut self.items.clone(), &self.variables, &mut |name, _, scope| {
-            is_narrowed |= name == wanted && *scope != Span::ALL;
-        });
+        each_named(
+            &mut self.items.clone(),
+            &self.variables,
+            &mut |name, _, scope| {
+                is_narrowed |= name == wanted && *scope != Span::ALL;
+            },
+        );
         is_narrowed
     }
 }

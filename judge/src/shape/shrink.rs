@@ -62,7 +62,11 @@ impl Shape {
             successes: 0,
         };
         let is_finished = shrinker.run().is_ok();
-        Shrunk { size: shrinker.best.size(), attempts: shrinker.tried.len() as u64, is_finished }
+        Shrunk {
+            size: shrinker.best.size(),
+            attempts: shrinker.tried.len() as u64,
+            is_finished,
+        }
     }
 }
 
@@ -122,9 +126,11 @@ impl<'a> Shrinker<'a, '_> {
     /// The value of the size at `entry`, and how far it can be lowered.
     fn size_at(&self, entry: usize) -> Option<(u64, u64)> {
         match self.best.entries.get(entry)?.value {
-            Value::Int { value, span, is_size: true } => {
-                Some((value.max(0) as u64, value.abs_diff(span.low)))
-            }
+            Value::Int {
+                value,
+                span,
+                is_size: true,
+            } => Some((value.max(0) as u64, value.abs_diff(span.low))),
             _ => None,
         }
     }
@@ -167,7 +173,10 @@ impl<'a> Shrinker<'a, '_> {
             for extreme in [i64::MAX, i64::MIN] {
                 let edit = |input: &mut Input<'a>| {
                     lower_sizes(input, &[entry], 1);
-                    input.entries.iter_mut().for_each(|entry| entry.contents().fill(extreme));
+                    input
+                        .entries
+                        .iter_mut()
+                        .for_each(|entry| entry.contents().fill(extreme));
                 };
                 if self.try_edit(Cut::TAIL, edit)? {
                     return Ok(());
@@ -189,10 +198,14 @@ impl<'a> Shrinker<'a, '_> {
         let gaps = last.div_ceil(step).clamp(1, places - 1);
         for place in (0..=gaps).rev() {
             for closes_gap in [true, false] {
-                let at = if place == gaps { usize::MAX } else { (last / gaps * place) as usize };
-                if self
-                    .try_edit(Cut { at, closes_gap }, |input| lower_sizes(input, entries, step))?
-                {
+                let at = if place == gaps {
+                    usize::MAX
+                } else {
+                    (last / gaps * place) as usize
+                };
+                if self.try_edit(Cut { at, closes_gap }, |input| {
+                    lower_sizes(input, entries, step)
+                })? {
                     return Ok(true);
                 }
             }
@@ -216,14 +229,18 @@ impl<'a> Shrinker<'a, '_> {
 
     fn value(&mut self, (entry, index): Cell) -> i64 {
         let entry = self.best.entries.get_mut(entry);
-        entry.and_then(|entry| entry.contents().get(index).copied()).unwrap_or(0)
+        entry
+            .and_then(|entry| entry.contents().get(index).copied())
+            .unwrap_or(0)
     }
 
     fn try_values(&mut self, cells: &[Cell], change: impl Fn(i64) -> i64) -> Result<bool, Halt> {
         self.try_edit(Cut::TAIL, |input| {
             for &(entry, index) in cells {
-                if let Some(value) =
-                    input.entries.get_mut(entry).and_then(|entry| entry.contents().get_mut(index))
+                if let Some(value) = input
+                    .entries
+                    .get_mut(entry)
+                    .and_then(|entry| entry.contents().get_mut(index))
                 {
                     *value = change(*value);
                 }
@@ -238,8 +255,11 @@ impl<'a> Shrinker<'a, '_> {
             .collect();
 
         // Often only the order of the values matters.
-        let mut magnitudes: Vec<u64> =
-            cells.iter().map(|&cell| self.value(cell).unsigned_abs()).chain([0]).collect();
+        let mut magnitudes: Vec<u64> = cells
+            .iter()
+            .map(|&cell| self.value(cell).unsigned_abs())
+            .chain([0])
+            .collect();
         magnitudes.sort_unstable();
         magnitudes.dedup();
         self.try_values(&cells, |value| {
@@ -259,7 +279,10 @@ impl<'a> Shrinker<'a, '_> {
         for &cell in &cells {
             equal.entry(self.value(cell)).or_default().push(cell);
         }
-        let groups = equal.values().map(Vec::as_slice).filter(|group| group.len() > 1);
+        let groups = equal
+            .values()
+            .map(Vec::as_slice)
+            .filter(|group| group.len() > 1);
         for group in groups
             .chain(cells.chunk_by(|a, b| a.0 == b.0))
             .chain(cells.chunks(1))
@@ -276,7 +299,11 @@ impl<'a> Shrinker<'a, '_> {
 
     /// Bisects for how far all of `cells` can move.
     fn move_towards_zero(&mut self, cells: &[Cell]) -> Result<(), Halt> {
-        let mut room = cells.iter().map(|&cell| self.value(cell).unsigned_abs()).min().unwrap_or(0);
+        let mut room = cells
+            .iter()
+            .map(|&cell| self.value(cell).unsigned_abs())
+            .min()
+            .unwrap_or(0);
         let by = |step: u64| {
             move |value: i64| {
                 (i128::from(value) - i128::from(value.signum()) * i128::from(step)) as i64
@@ -294,7 +321,11 @@ impl<'a> Shrinker<'a, '_> {
         }
         while room > 1 {
             let step = room / 2;
-            room = if self.try_values(cells, by(step))? { room - step } else { step };
+            room = if self.try_values(cells, by(step))? {
+                room - step
+            } else {
+                step
+            };
         }
         Ok(())
     }

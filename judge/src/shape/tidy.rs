@@ -13,8 +13,17 @@ pub struct Grid<'a> {
 
 impl Shape {
     pub fn single_grid(&self) -> Option<Grid<'_>> {
-        let [Item { kind: Kind::Text { rows: Some(rows), columns, alphabet }, .. }] =
-            &self.items[..]
+        let [
+            Item {
+                kind:
+                    Kind::Text {
+                        rows: Some(rows),
+                        columns,
+                        alphabet,
+                    },
+                ..
+            },
+        ] = &self.items[..]
         else {
             return None;
         };
@@ -37,10 +46,16 @@ impl Grid<'_> {
     /// The board with nothing but its cells and line ends.
     pub fn tidy(&self, text: &[u8]) -> Result<String> {
         let text = with_stray_bytes_as_windows_1252(text);
-        let lines = (1..).zip(text.lines()).map(|(number, line)| self.read_line(number, line));
+        let lines = (1..)
+            .zip(text.lines())
+            .map(|(number, line)| self.read_line(number, line));
         let lines: Vec<Line> = lines.filter(|line| !line.cells.is_empty()).collect();
         let spare = lines.len().saturating_sub(self.rows);
-        let titles = lines.iter().take(spare).take_while(|line| line.is_title()).count();
+        let titles = lines
+            .iter()
+            .take(spare)
+            .take_while(|line| line.is_title())
+            .count();
 
         let mut board = String::new();
         for (row, line) in lines[titles..].iter().enumerate() {
@@ -76,22 +91,36 @@ impl Grid<'_> {
                 count(lines.len() as u64, "row"),
                 self.rows
             );
-            return Err(Fault::placed(lines.last().map_or(1, |line| line.number + 1), 1, cause));
+            return Err(Fault::placed(
+                lines.last().map_or(1, |line| line.number + 1),
+                1,
+                cause,
+            ));
         }
         Ok(board)
     }
 
     fn read_line(&self, number: u64, line: &str) -> Line {
         let cells = (1..).zip(line.chars()).filter_map(|(column, typed)| {
-            let spellings =
-                [typed, plain_form(typed), typed.to_ascii_lowercase(), typed.to_ascii_uppercase()];
-            match spellings.into_iter().find(|spelling| self.alphabet.contains(spelling)) {
+            let spellings = [
+                typed,
+                plain_form(typed),
+                typed.to_ascii_lowercase(),
+                typed.to_ascii_uppercase(),
+            ];
+            match spellings
+                .into_iter()
+                .find(|spelling| self.alphabet.contains(spelling))
+            {
                 Some(cell) => Some((column, Ok(cell))),
                 None if is_separator(typed) => None,
                 None => Some((column, Err(typed))),
             }
         });
-        Line { number, cells: cells.collect() }
+        Line {
+            number,
+            cells: cells.collect(),
+        }
     }
 }
 
@@ -122,10 +151,20 @@ fn plain_form(typed: char) -> char {
 }
 
 fn with_stray_bytes_as_windows_1252(bytes: &[u8]) -> String {
-    let stray =
-        |&byte: &u8| if matches!(byte, 0x96 | 0x97) { '\u{2013}' } else { char::from(byte) };
+    let stray = |&byte: &u8| {
+        if matches!(byte, 0x96 | 0x97) {
+            '\u{2013}'
+        } else {
+            char::from(byte)
+        }
+    };
     bytes
         .utf8_chunks()
-        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(stray)))
+        .flat_map(|chunk| {
+            chunk
+                .valid()
+                .chars()
+                .chain(chunk.invalid().iter().map(stray))
+        })
         .collect()
 }

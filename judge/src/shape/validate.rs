@@ -81,7 +81,10 @@ impl Reader<'_> {
     fn number(&mut self, span: Span, what: impl Fn() -> String) -> Result<i64, Problem> {
         let token = self.scanner.next_token()?;
         self.last_length = token.len();
-        let cause = match str::from_utf8(token).ok().and_then(|text| text.parse::<i128>().ok()) {
+        let cause = match str::from_utf8(token)
+            .ok()
+            .and_then(|text| text.parse::<i128>().ok())
+        {
             Some(value) if value < span.low.into() => {
                 format!("{} is {value}, below its minimum of {}", what(), span.low)
             }
@@ -90,7 +93,11 @@ impl Reader<'_> {
             }
             Some(value) => return Ok(value as i64),
             None if token.is_empty() => format!("the input ends before {}", what()),
-            None => format!("{} should be an integer in {span}, not {}", what(), quoted(token)),
+            None => format!(
+                "{} should be an integer in {span}, not {}",
+                what(),
+                quoted(token)
+            ),
         };
         self.wrong(cause)
     }
@@ -134,7 +141,8 @@ impl Reader<'_> {
         if self.line_ended && self.scanner.skip_while(is_blank)? == Some(b'\n') {
             self.scanner.advance(1);
         }
-        self.scanner.skip_while(|byte| skips_blanks && is_blank(byte))?;
+        self.scanner
+            .skip_while(|byte| skips_blanks && is_blank(byte))?;
         Ok(())
     }
 
@@ -145,16 +153,19 @@ impl Reader<'_> {
         columns: usize,
         alphabet: &[char],
     ) -> Result<(), Problem> {
-        let lengths =
-            self.lengths.take().unwrap_or(Span { low: columns as i64, high: columns as i64 });
+        let lengths = self.lengths.take().unwrap_or(Span {
+            low: columns as i64,
+            high: columns as i64,
+        });
         let has_spaces = alphabet.contains(&' ');
         for row in 0..rows.unwrap_or(1) {
             self.seek_word(lengths.low == 0 || has_spaces, !has_spaces)?;
             self.line_ended = true;
             let length = self.letters(item, alphabet)?;
             if !lengths.contains(length as i64) {
-                let what =
-                    rows.map_or(item.label(), |_| format!("row {} of {}", row + 1, item.label()));
+                let what = rows.map_or(item.label(), |_| {
+                    format!("row {} of {}", row + 1, item.label())
+                });
                 let expected = if lengths.width() == 1 {
                     lengths.low.to_string()
                 } else {
@@ -189,8 +200,17 @@ impl Reader<'_> {
             if sorted && previous > Some(value) {
                 return self.wrong(format!("{} is {value}, so the list is not sorted", what()));
             }
-            if distinct && (if sorted { previous == Some(value) } else { !seen.insert(value) }) {
-                return self.wrong(format!("{} repeats {value}, but all must be distinct", what()));
+            if distinct
+                && (if sorted {
+                    previous == Some(value)
+                } else {
+                    !seen.insert(value)
+                })
+            {
+                return self.wrong(format!(
+                    "{} repeats {value}, but all must be distinct",
+                    what()
+                ));
             }
             previous = Some(value);
         }
@@ -213,12 +233,24 @@ impl<'a> Visitor<'a> for Reader<'_> {
     fn block(&mut self, item: &'a Item, domain: Domain<'a>) -> Result<(), Problem> {
         match domain {
             Domain::List { length: 0, .. } => self.seek_word(true, true)?,
-            Domain::List { length, span, sorted, distinct } => {
-                self.list(item, length, span, sorted, distinct)?
-            }
+            Domain::List {
+                length,
+                span,
+                sorted,
+                distinct,
+            } => self.list(item, length, span, sorted, distinct)?,
             Domain::Text { rows: Some(0), .. } | Domain::Edges { edges: 0, .. } => return Ok(()),
-            Domain::Text { rows, columns, alphabet } => self.text(item, rows, columns, alphabet)?,
-            Domain::Edges { nodes, edges, connected, weight } => {
+            Domain::Text {
+                rows,
+                columns,
+                alphabet,
+            } => self.text(item, rows, columns, alphabet)?,
+            Domain::Edges {
+                nodes,
+                edges,
+                connected,
+                weight,
+            } => {
                 let mut graph = Builder::new(nodes, edges, connected);
                 for edge in 1..=edges {
                     let node = || format!("a node of edge {edge}");

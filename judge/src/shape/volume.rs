@@ -22,7 +22,11 @@ struct Rounds {
 
 impl Shape {
     pub(super) fn check_volume(&self) -> Result<(), ShapeError> {
-        Place { shape: self, repeats: &[] }.add_bytes(&self.items, &mut 0.0)
+        Place {
+            shape: self,
+            repeats: &[],
+        }
+        .add_bytes(&self.items, &mut 0.0)
     }
 }
 
@@ -39,24 +43,42 @@ impl Place<'_> {
                 Kind::List { length, range, .. } => {
                     self.visits() + self.total(length) * range_width(range)
                 }
-                Kind::Text { rows, columns, alphabet } => {
-                    let letter =
-                        alphabet.iter().map(|letter| letter.len_utf8()).max().unwrap_or(1) as f64;
+                Kind::Text {
+                    rows,
+                    columns,
+                    alphabet,
+                } => {
+                    let letter = alphabet
+                        .iter()
+                        .map(|letter| letter.len_utf8())
+                        .max()
+                        .unwrap_or(1) as f64;
                     let area = |rows: &Expr| {
                         Expr::binary(Operator::Multiply, rows.clone(), columns.clone())
                     };
                     let cells = self.total(&rows.as_ref().map_or(columns.clone(), area));
                     cells * letter + rows.as_ref().map_or(self.visits(), |rows| self.total(rows))
                 }
-                Kind::Edges { nodes, edges, weight, .. } => {
+                Kind::Edges {
+                    nodes,
+                    edges,
+                    weight,
+                    ..
+                } => {
                     self.total(edges)
                         * (2.0 * width(self.bounds(nodes))
                             + weight.as_ref().map_or(0.0, range_width))
                 }
                 Kind::Repeat { count, body, .. } => {
-                    let rounds = Rounds { each: self.most(count), in_all: self.total(count) };
-                    Place { repeats: &[self.repeats, &[rounds]].concat(), ..self }
-                        .add_bytes(body, bytes)?;
+                    let rounds = Rounds {
+                        each: self.most(count),
+                        in_all: self.total(count),
+                    };
+                    Place {
+                        repeats: &[self.repeats, &[rounds]].concat(),
+                        ..self
+                    }
+                    .add_bytes(body, bytes)?;
                     // Even a round that prints nothing has to be walked.
                     rounds.in_all / 8.0
                 }
@@ -74,7 +96,9 @@ impl Place<'_> {
     }
 
     fn bounds(self, expression: &Expr) -> Span {
-        expression.bounds(&self.shape.variables).unwrap_or(Span::ALL)
+        expression
+            .bounds(&self.shape.variables)
+            .unwrap_or(Span::ALL)
     }
 
     fn most(self, expression: &Expr) -> f64 {
@@ -93,13 +117,21 @@ impl Place<'_> {
             return total;
         };
         *effort -= 1;
-        let outside = Place { repeats: outer, ..self };
+        let outside = Place {
+            repeats: outer,
+            ..self
+        };
         let is_outer =
             |variable: &usize| self.shape.variables[*variable].depth < self.repeats.len();
         if expression.variables().iter().all(is_outer) {
             total = total.min(outside.total_within(expression, effort) * innermost.each);
         }
-        for sum in self.shape.sums.iter().filter(|sum| sum.depth == outer.len() && sum.floor >= 0) {
+        for sum in self
+            .shape
+            .sums
+            .iter()
+            .filter(|sum| sum.depth == outer.len() && sum.floor >= 0)
+        {
             if self.is_at_most(expression, &sum.term) {
                 total = total.min(outside.total_within(&sum.limit, effort));
             }
@@ -126,7 +158,9 @@ impl Place<'_> {
 
     /// Whether it is plain from their form that `small` never exceeds `large`.
     fn is_at_most(self, small: &Expr, large: &Expr) -> bool {
-        let Expr::Binary(operator, sides) = large else { return small == large };
+        let Expr::Binary(operator, sides) = large else {
+            return small == large;
+        };
         let (left, right) = &**sides;
         let keeps = |part: &Expr, other: &Expr| {
             let neutral = match operator {

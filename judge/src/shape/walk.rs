@@ -52,7 +52,12 @@ impl Shape {
     pub(super) fn walk<'a, V: Visitor<'a>>(&'a self, visitor: &mut V) -> Result<(), V::Error> {
         let values = vec![0; self.variables.len()];
         let tallies = vec![Tally::default(); self.sums.len()];
-        Walk { shape: self, values, tallies }.items(&self.items, 1, visitor)
+        Walk {
+            shape: self,
+            values,
+            tallies,
+        }
+        .items(&self.items, 1, visitor)
     }
 }
 
@@ -74,7 +79,11 @@ impl<'a> Walk<'a> {
                     visitor.begin_repeat(item, rounds)?;
                     for &sum in sums {
                         let limit = self.shape.sums[sum].limit.value(&self.values).into();
-                        self.tallies[sum] = Tally { total: 0, limit, rounds_left: rounds as i128 };
+                        self.tallies[sum] = Tally {
+                            total: 0,
+                            limit,
+                            rounds_left: rounds as i128,
+                        };
                     }
                     for done in 0..rounds {
                         visitor.between_rounds(body, done);
@@ -83,18 +92,35 @@ impl<'a> Walk<'a> {
                     visitor.between_rounds(body, rounds);
                     continue;
                 }
-                Kind::List { length, range, sorted, distinct } => Domain::List {
+                Kind::List {
+                    length,
+                    range,
+                    sorted,
+                    distinct,
+                } => Domain::List {
                     length: self.amount(item, length)?,
                     span: range.span(&self.values).within(item.scope),
                     sorted: *sorted,
                     distinct: *distinct,
                 },
-                Kind::Text { rows, columns, alphabet } => Domain::Text {
-                    rows: rows.as_ref().map(|rows| self.amount(item, rows)).transpose()?,
+                Kind::Text {
+                    rows,
+                    columns,
+                    alphabet,
+                } => Domain::Text {
+                    rows: rows
+                        .as_ref()
+                        .map(|rows| self.amount(item, rows))
+                        .transpose()?,
                     columns: self.amount(item, columns)?,
                     alphabet,
                 },
-                Kind::Edges { nodes, edges, connected, weight } => Domain::Edges {
+                Kind::Edges {
+                    nodes,
+                    edges,
+                    connected,
+                    weight,
+                } => Domain::Edges {
                     nodes: self.amount(item, nodes)?,
                     edges: self.amount(item, edges)?,
                     connected: *connected,
@@ -123,14 +149,26 @@ impl<'a> Walk<'a> {
         if span.width() == 0 {
             return Err(Stuck(format!("{} has the empty range {span}", item.label())).into());
         }
-        let sums = || self.shape.sums.iter().enumerate().filter(|(_, sum)| sum.after == index);
+        let sums = || {
+            self.shape
+                .sums
+                .iter()
+                .enumerate()
+                .filter(|(_, sum)| sum.after == index)
+        };
         let mut affordable = span;
         for (sum_index, sum) in sums().filter(|(_, sum)| sum.term == Expr::Variable(index)) {
             let tally = self.tallies[sum_index];
             let reserved = (tally.rounds_left - 1) * i128::from(sum.floor);
             affordable.high = affordable.nearest(tally.limit - tally.total - reserved);
         }
-        self.values[index] = visitor.int(Slot { item, variable, span, affordable, visits })?;
+        self.values[index] = visitor.int(Slot {
+            item,
+            variable,
+            span,
+            affordable,
+            visits,
+        })?;
         for (sum_index, sum) in sums() {
             let tally = &mut self.tallies[sum_index];
             tally.total += i128::from(sum.term.value(&self.values));

@@ -105,8 +105,11 @@ impl Data {
         match self.location() {
             Location::Memory(bytes) => {
                 // Cutting to length afterwards is far cheaper on ext4 than emptying the file first.
-                let mut file =
-                    File::options().write(true).create(true).truncate(false).open(&spare)?;
+                let mut file = File::options()
+                    .write(true)
+                    .create(true)
+                    .truncate(false)
+                    .open(&spare)?;
                 file.write_all(bytes)?;
                 let length = file.stream_position()?;
                 file.set_len(length).map(|()| spare)
@@ -132,7 +135,11 @@ struct Spool<'a> {
 
 impl Spool<'_> {
     pub fn new(folder: &Path) -> Spool<'_> {
-        Spool { folder, bytes: Vec::new(), file: None }
+        Spool {
+            folder,
+            bytes: Vec::new(),
+            file: None,
+        }
     }
 
     pub fn finish(self) -> Data {
@@ -146,7 +153,9 @@ impl Spool<'_> {
 impl Write for Spool<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.file.is_none() && self.bytes.len() + bytes.len() > IN_MEMORY {
-            self.file.insert(NamedTempFile::new_in(self.folder)?).write_all(&self.bytes)?;
+            self.file
+                .insert(NamedTempFile::new_in(self.folder)?)
+                .write_all(&self.bytes)?;
         }
         match &mut self.file {
             Some(file) => file.write(bytes),

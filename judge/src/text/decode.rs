@@ -23,7 +23,8 @@ impl Encoding {
         // With no mark, only whole lines of ASCII are sure enough to be UTF-16.
         let is_wide_ascii = |low: usize| {
             let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-            head.chunks(2).all(|unit| unit.len() == 2 && is_text(unit[low]) && unit[1 - low] == 0)
+            head.chunks(2)
+                .all(|unit| unit.len() == 2 && is_text(unit[low]) && unit[1 - low] == 0)
                 && head.contains(&b'\n')
         };
         match head {
@@ -41,7 +42,11 @@ impl Encoding {
         match self {
             Encoding::Bytes => text.into(),
             Encoding::Utf16 { big_endian } => {
-                let bytes = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+                let bytes = if big_endian {
+                    u16::to_be_bytes
+                } else {
+                    u16::to_le_bytes
+                };
                 text.encode_utf16().flat_map(bytes).collect()
             }
         }
@@ -100,7 +105,11 @@ pub fn decode(mut source: impl Read, out: &mut impl Write, end_line: bool) -> io
 }
 
 fn from_utf16(bytes: &[u8], big_endian: bool) -> io::Result<String> {
-    let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+    let unit = if big_endian {
+        u16::from_be_bytes
+    } else {
+        u16::from_le_bytes
+    };
     let (pairs, odd_byte) = bytes.as_chunks::<2>();
     let text: Result<String, _> =
         char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
@@ -113,9 +122,14 @@ fn from_utf16(bytes: &[u8], big_endian: bool) -> io::Result<String> {
 pub fn read_text(path: &Path) -> Result<String> {
     const LIMIT: Size = Size::from_mib(1);
     let mut bytes: Vec<u8> = Vec::new();
-    File::open(path).and_then(|file| file.take(LIMIT.0 + 1).read_to_end(&mut bytes)).at(path)?;
+    File::open(path)
+        .and_then(|file| file.take(LIMIT.0 + 1).read_to_end(&mut bytes))
+        .at(path)?;
     if bytes.len() as u64 > LIMIT.0 {
-        return Err(Fault::at(path, format!("the file is larger than the limit of {LIMIT}")));
+        return Err(Fault::at(
+            path,
+            format!("the file is larger than the limit of {LIMIT}"),
+        ));
     }
     let mut clean: Vec<u8> = Vec::new();
     decode(&bytes[..], &mut clean, true).at(path)?;
@@ -159,10 +173,17 @@ mod tests {
             let saved = text.replace('\n', ["\n", "\r\n", "\r"][random.usize(..3)]);
             let encoding = match random.usize(..3) {
                 0 => Encoding::Bytes,
-                order => Encoding::Utf16 { big_endian: order == 1 },
+                order => Encoding::Utf16 {
+                    big_endian: order == 1,
+                },
             };
             let mut clean = Vec::new();
-            decode(&encoding.encode(&format!("\u{feff}{saved}"))[..], &mut clean, true).unwrap();
+            decode(
+                &encoding.encode(&format!("\u{feff}{saved}"))[..],
+                &mut clean,
+                true,
+            )
+            .unwrap();
             assert!(clean == text.as_bytes(), "round {round}");
         }
     }
@@ -175,7 +196,11 @@ mod tests {
             let bytes: Vec<u8> = (0..6).map(byte).collect();
             let mut clean = Vec::new();
             let same = decode(&bytes[..], &mut clean, true).is_ok() && clean == bytes;
-            assert_eq!(is_clean(&bytes[..], &mut [0; 64], true).unwrap(), same, "{bytes:?}");
+            assert_eq!(
+                is_clean(&bytes[..], &mut [0; 64], true).unwrap(),
+                same,
+                "{bytes:?}"
+            );
         }
     }
 }

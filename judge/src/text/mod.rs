@@ -16,7 +16,10 @@ use std::cmp::Ordering;
 pub fn natural_order(left: &str, right: &str) -> Ordering {
     fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
         let zeros = text.iter().take_while(|&&byte| byte == b'0').count();
-        let digits = text[zeros..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let digits = text[zeros..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
         text[zeros..].split_at(digits)
     }
     let (mut a, mut b) = (left.as_bytes(), right.as_bytes());
@@ -39,7 +42,9 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
 /// A clause that offers the nearest spelling of `word`, or lists the choices if none is near.
 pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     let choices: Vec<&str> = choices.into_iter().collect();
-    let scored = choices.iter().map(|choice| (strsim::jaro_winkler(word, choice), choice));
+    let scored = choices
+        .iter()
+        .map(|choice| (strsim::jaro_winkler(word, choice), choice));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((score, nearest)) if score > 0.75 => format!("; did you mean `{nearest}`?"),
         Some(_) if choices.len() <= 16 => format!("; choose from {}", choices.join(", ")),

@@ -34,7 +34,10 @@ impl Position {
     fn after(mut self, mut bytes: &[u8]) -> Position {
         if let Some(newline) = memchr::memrchr(b'\n', bytes) {
             let line = self.line + memchr::memchr_iter(b'\n', bytes).count() as u64;
-            self = Position { line, ..Position::default() };
+            self = Position {
+                line,
+                ..Position::default()
+            };
             bytes = &bytes[newline + 1..];
         }
         if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
@@ -82,7 +85,14 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a mut dyn Read) -> Scanner<'a> {
         let base = Position::default();
-        Scanner { source, buffer: vec![0; 512], cursor: 0, end: 0, exhausted: false, base }
+        Scanner {
+            source,
+            buffer: vec![0; 512],
+            cursor: 0,
+            end: 0,
+            exhausted: false,
+            base,
+        }
     }
 
     /// The unread bytes at hand: at least `wanted` of them, unless the source ends first.
@@ -151,14 +161,28 @@ impl<'a> Scanner<'a> {
     ///
     /// A token that reaches further than the buffer is cut, and then `is_whole` is false for it.
     pub fn token(&mut self) -> io::Result<(&[u8], usize)> {
-        let length =
-            |bytes: &[u8]| bytes.iter().take(MEMORY).take_while(|&&b| !is_space(b)).count();
+        let length = |bytes: &[u8]| {
+            bytes
+                .iter()
+                .take(MEMORY)
+                .take_while(|&&b| !is_space(b))
+                .count()
+        };
         let mut unread = length(self.ahead(1)?);
         if self.cursor + unread == self.end {
             unread = length(self.ahead(MEMORY)?);
         }
-        let read = self.behind().iter().rev().take(MEMORY).take_while(|&&b| !is_space(b)).count();
-        Ok((&self.buffer[self.cursor - read..self.cursor + unread], unread))
+        let read = self
+            .behind()
+            .iter()
+            .rev()
+            .take(MEMORY)
+            .take_while(|&&b| !is_space(b))
+            .count();
+        Ok((
+            &self.buffer[self.cursor - read..self.cursor + unread],
+            unread,
+        ))
     }
 
     pub fn is_whole(token: &[u8]) -> bool {
@@ -189,7 +213,9 @@ mod tests {
             let byte = |index: usize| match random.u8(..4) {
                 0 if index.is_multiple_of(1 + round * round * 20) => b'\n',
                 1 => b' ',
-                _ => Some(random.u8(..)).filter(|&byte| byte != b'\n').unwrap_or(b'\t'),
+                _ => Some(random.u8(..))
+                    .filter(|&byte| byte != b'\n')
+                    .unwrap_or(b'\t'),
             };
             let length = if round % 6 == 0 { 600_000 } else { round * 7 };
             let bytes: Vec<u8> = (0..length).map(byte).collect();
@@ -198,7 +224,10 @@ mod tests {
             scanner.skip_while(|_| true).unwrap();
             let lines: Vec<&[u8]> = bytes.split(|&byte| byte == b'\n').collect();
             let last = lines[lines.len() - 1];
-            let tokens = last.split(|&byte| is_space(byte)).filter(|t| !t.is_empty()).count();
+            let tokens = last
+                .split(|&byte| is_space(byte))
+                .filter(|t| !t.is_empty())
+                .count();
             let found = scanner.position();
             let expected = [lines.len() - 1, last.len(), tokens].map(|number| number as u64);
             assert_eq!([found.line, found.column, found.tokens], expected);

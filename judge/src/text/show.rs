@@ -65,22 +65,33 @@ pub fn excerpt(head: &[u8], total: u64, lines: usize) -> String {
         let _ = writeln!(shown, "{}", clip(&text, LINE_WIDTH));
     }
     if covered < total || clipped {
-        let _ = writeln!(shown, "… the rest is left out ({} in all)", count(total, "byte"));
+        let _ = writeln!(
+            shown,
+            "… the rest is left out ({} in all)",
+            count(total, "byte")
+        );
     }
     shown
 }
 
 /// The last lines of `tail`, saying whether there were more.
 pub fn last_lines(tail: &[u8], lines: usize) -> String {
-    let mut last: Vec<&[u8]> =
-        tail.split_inclusive(|&byte| byte == b'\n').rev().take(lines + 1).collect();
+    let mut last: Vec<&[u8]> = tail
+        .split_inclusive(|&byte| byte == b'\n')
+        .rev()
+        .take(lines + 1)
+        .collect();
     let mut shown = String::new();
     if last.len() > lines {
         last.pop();
         shown += "… earlier lines are left out\n";
     }
     for line in last.iter().rev() {
-        let _ = writeln!(shown, "{}", clip(&lossy(line.trim_ascii_end()), 2 * LINE_WIDTH));
+        let _ = writeln!(
+            shown,
+            "{}",
+            clip(&lossy(line.trim_ascii_end()), 2 * LINE_WIDTH)
+        );
     }
     shown
 }
@@ -95,12 +106,20 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 case`, `2 cases`.
 pub fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// `word`, quoted if a shell would read it otherwise.
 pub fn shell_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+,-./:=@_".contains(c)) {
+    if !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "+,-./:=@_".contains(c))
+    {
         return word.to_string();
     }
     format!("'{}'", word.replace('\'', r"'\''"))

@@ -10,17 +10,28 @@ use crate::project::{Case, relative};
 use crate::text::Data;
 
 /// How Python and Node say that an import failed.
-const MISSING_MODULE: [&str; 3] =
-    ["ModuleNotFoundError", "Cannot find module", "ERR_MODULE_NOT_FOUND"];
-const NOT_PERMITTED: [&str; 4] =
-    ["Operation not permitted", "Permission denied", "EPERM", "EACCES"];
+const MISSING_MODULE: [&str; 3] = [
+    "ModuleNotFoundError",
+    "Cannot find module",
+    "ERR_MODULE_NOT_FOUND",
+];
+const NOT_PERMITTED: [&str; 4] = [
+    "Operation not permitted",
+    "Permission denied",
+    "EPERM",
+    "EACCES",
+];
 const LIBRARY: &str = "name its folder with `library` in judge.toml, or with --library";
 
 impl Jury {
     /// The input of a case that has been judged already, for running it once more.
     pub fn unanswered_trial(&self, worker: &Worker, case: &Case) -> Result<Trial, Refusal> {
         let input = Data::load(&self.problem.case_folder.join(&case.input), &worker.temp)?;
-        Ok(Trial { input: self.clean(worker, input)?, answer: None, options: case.options.clone() })
+        Ok(Trial {
+            input: self.clean(worker, input)?,
+            answer: None,
+            options: case.options.clone(),
+        })
     }
 
     /// A clause for the message of a failed run that printed `stderr`. This runs the solution again,
@@ -39,8 +50,19 @@ impl Jury {
             Verdict::Wa => Duration::from_millis(200),
             _ => return None,
         };
-        let arguments = trial.options().arguments.iter().map(OsString::from).collect();
-        let refused = find_refusal(worker, &contestant.profile, arguments, &trial.input, patience);
+        let arguments = trial
+            .options()
+            .arguments
+            .iter()
+            .map(OsString::from)
+            .collect();
+        let refused = find_refusal(
+            worker,
+            &contestant.profile,
+            arguments,
+            &trial.input,
+            patience,
+        );
         let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
         match refused.ok().flatten() {
             Some(file) => Some(self.describe(&file)),
@@ -55,8 +77,11 @@ impl Jury {
     fn describe(&self, refused: &RefusedFile) -> String {
         let (RefusedFile::Read(path) | RefusedFile::Write(path)) = refused;
         let root = &self.problem.root;
-        let name =
-            if path.starts_with(root) { relative(path, root) } else { path.display().to_string() };
+        let name = if path.starts_with(root) {
+            relative(path, root)
+        } else {
+            path.display().to_string()
+        };
         match refused {
             RefusedFile::Write(_) => format!(
                 "the sandbox kept it from writing {name}: write to the current folder or $TMPDIR, or use --sandbox off"

@@ -29,7 +29,9 @@ impl Read for Sampled<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         const KEPT: usize = 4096;
         let length = self.0.read(buffer)?;
-        self.1.head.extend_from_slice(&buffer[..length.min(KEPT - self.1.head.len())]);
+        self.1
+            .head
+            .extend_from_slice(&buffer[..length.min(KEPT - self.1.head.len())]);
         self.1.size += length as u64;
         Ok(length)
     }
@@ -51,7 +53,11 @@ impl Jury {
         trial: &Trial,
         explains_all: bool,
     ) -> Result<Judgement> {
-        let max_passes = self.problem.package.as_ref().map_or(1, |rules| rules.passes);
+        let max_passes = self
+            .problem
+            .package
+            .as_ref()
+            .map_or(1, |rules| rules.passes);
         let mut usage = Usage::default();
         let mut next_input: Option<Data> = None;
         self.clear_feedback(worker)?;
@@ -96,7 +102,9 @@ impl Jury {
                 }
             }
             if max_passes > 1 && !pass.ruling.is_accepted() {
-                pass.ruling.message.insert_str(0, &format!("pass {number}: "));
+                pass.ruling
+                    .message
+                    .insert_str(0, &format!("pass {number}: "));
             }
             let detail = (explains_all || !pass.ruling.is_accepted())
                 .then(|| self.detail(input, trial, &pass))
@@ -156,7 +164,10 @@ impl Jury {
         input: &Data,
         trial: &Trial,
     ) -> Result<Pass> {
-        let mut sample = Sample { head: Vec::new(), size: 0 };
+        let mut sample = Sample {
+            head: Vec::new(),
+            size: 0,
+        };
         let temp = (!self.checkers.is_empty()).then(|| worker.temp.clone());
         let (checked, observed) = execute(worker, contestant, input, trial.options(), |output| {
             let mut output = Sampled(output, &mut sample);
@@ -168,14 +179,21 @@ impl Jury {
             io::copy(&mut output, &mut io::sink()).map(|_| checked)
         })?;
         let source = &contestant.program.source.path;
-        let mut ruling = match (failure(&observed, &contestant.profile.limits, source), checked) {
+        let mut ruling = match (
+            failure(&observed, &contestant.profile.limits, source),
+            checked,
+        ) {
             (Some(ruling), _) | (None, Ok(ruling)) => ruling,
             (None, Err(stored)) => self.check_stored(worker, input, trial, &stored)?,
         };
         if sample.size == 0 && !ruling.is_accepted() && source_text(source).contains("freopen") {
             ruling.message += "; if `freopen` is in effect, put it under `#ifndef ONLINE_JUDGE`";
         }
-        Ok(Pass { observed, ruling, output: sample })
+        Ok(Pass {
+            observed,
+            ruling,
+            output: sample,
+        })
     }
 
     fn check_stored(
@@ -202,8 +220,8 @@ impl Jury {
     /// For the built-in checkers.
     fn check_stream(&self, trial: &Trial, output: &mut dyn Read) -> io::Result<Ruling> {
         match (&self.problem.checker, &trial.answer) {
-            (Checker::Puzzle(puzzle), _) => {
-                Ok(match puzzle.check(puzzle.board(&trial.input.head(64)?), output)? {
+            (Checker::Puzzle(puzzle), _) => Ok(
+                match puzzle.check(puzzle.board(&trial.input.head(64)?), output)? {
                     None => Ruling::accepted(),
                     Some(mistake) => {
                         let evidence = mistake
@@ -217,15 +235,19 @@ impl Jury {
                             ..Ruling::new(Verdict::Wa, mistake.message)
                         }
                     }
-                })
-            }
+                },
+            ),
             (Checker::Compare(comparison), Some(answer)) => {
                 let comparison = trial.options().comparison.unwrap_or(*comparison);
                 let mut output = Scanner::new(output);
                 if comparison.spacing != Spacing::Exact && self.problem.package.is_none() {
                     output.skip_byte_order_mark()?;
                 }
-                compare(comparison, &mut output, &mut Scanner::new(&mut answer.open()?))
+                compare(
+                    comparison,
+                    &mut output,
+                    &mut Scanner::new(&mut answer.open()?),
+                )
             }
             _ => Err(io::Error::other("there is no answer to compare with")),
         }
@@ -259,7 +281,9 @@ impl Jury {
             .transpose()?;
         let replay = || {
             board.and_then(|(puzzle, board)| {
-                puzzle.accepted_replay(board, &pass.output.head).or(puzzle.shortest_replay(board))
+                puzzle
+                    .accepted_replay(board, &pass.output.head)
+                    .or(puzzle.shortest_replay(board))
             })
         };
         Ok(Detail {

@@ -50,16 +50,25 @@ pub fn assemble(crew: &mut Crew, problems: Vec<Problem>, report: &mut Report) ->
             .chain(pacers(problem).iter().map(|pacer| &pacer.source))
             .map(|source| (source, Mode::Plain));
         let start = wanted.len();
-        for (source, mode) in
-            plain.chain(problem.solutions.iter().map(|solution| (&solution.source, crew.mode)))
-        {
-            if !wanted[start..].iter().any(|known| known.1.path == source.path && known.2 == mode) {
+        for (source, mode) in plain.chain(
+            problem
+                .solutions
+                .iter()
+                .map(|solution| (&solution.source, crew.mode)),
+        ) {
+            if !wanted[start..]
+                .iter()
+                .any(|known| known.1.path == source.path && known.2 == mode)
+            {
                 wanted.push((index, source, mode));
             }
         }
     }
     let mut builds: Vec<Built> = vec![Built::new(); problems.len()];
-    let settings: Vec<_> = problems.iter().map(|problem| crew.build_settings(problem)).collect();
+    let settings: Vec<_> = problems
+        .iter()
+        .map(|problem| crew.build_settings(problem))
+        .collect();
     if problems.iter().any(|problem| !problem.solutions.is_empty()) {
         // It gets ready while the builds are looked up. If it cannot start, the first run says why.
         let _ = crew.pool.worker().solutions();
@@ -100,7 +109,10 @@ pub fn assemble(crew: &mut Crew, problems: Vec<Problem>, report: &mut Report) ->
 }
 
 fn line_up(crew: &Crew, problem: Problem, built: Built, report: &mut Report) -> Result<Lineup> {
-    let builds = Builds { built, problem: &problem };
+    let builds = Builds {
+        built,
+        problem: &problem,
+    };
     let official = |helper: &Helper, limits: Limits| {
         Ok::<Official, Fault>(Official::new(
             builds.needed(&helper.source)?,
@@ -110,36 +122,67 @@ fn line_up(crew: &Crew, problem: Problem, built: Built, report: &mut Report) -> 
     };
     let limits = problem.jury_limits;
     // An interactor has to outlast the solution that it waits for.
-    let patient = Limits { time: limits.time.max(problem.limits.wall() * 2), ..limits };
+    let patient = Limits {
+        time: limits.time.max(problem.limits.wall() * 2),
+        ..limits
+    };
     let validator = |helper: &Helper| {
         builds
             .is_runnable(&helper.source, Mode::Plain, report)
             .then(|| official(helper, limits))
             .transpose()
     };
-    let validators = problem.validators.iter().map(validator).collect::<Result<_>>()?;
+    let validators = problem
+        .validators
+        .iter()
+        .map(validator)
+        .collect::<Result<_>>()?;
     let checkers = problem
         .checker_programs()
         .iter()
         .map(|helper| official(helper, limits))
         .collect::<Result<_>>()?;
-    let interactor =
-        problem.interactor.as_ref().map(|helper| official(helper, patient)).transpose()?;
-    let reference = problem.reference.as_ref().map(|source| builds.needed(source)).transpose()?;
-    let generator = problem.generator.as_ref().map(|source| builds.needed(source)).transpose()?;
+    let interactor = problem
+        .interactor
+        .as_ref()
+        .map(|helper| official(helper, patient))
+        .transpose()?;
+    let reference = problem
+        .reference
+        .as_ref()
+        .map(|source| builds.needed(source))
+        .transpose()?;
+    let generator = problem
+        .generator
+        .as_ref()
+        .map(|source| builds.needed(source))
+        .transpose()?;
     let entrants = builds.entrants(&problem.solutions, crew.mode, report);
     let pacers = builds.entrants(pacers(&problem), Mode::Plain, &mut Report::default());
 
-    let generator =
-        generator.map(|program| Contestant { profile: program.trusted(limits), program });
+    let generator = generator.map(|program| Contestant {
+        profile: program.trusted(limits),
+        program,
+    });
     let limits = Limits {
         time: problem.limits.time * REFERENCE_TIME_FACTOR,
         memory: problem.limits.memory.max(limits.memory),
         ..problem.limits
     };
-    let mut jury = Jury { problem, checkers, interactor, validators, reference: None, generator };
+    let mut jury = Jury {
+        problem,
+        checkers,
+        interactor,
+        validators,
+        reference: None,
+        generator,
+    };
     jury.reference = reference.map(|program| jury.contestant(&program, limits));
-    Ok(Lineup { jury, entrants, pacers })
+    Ok(Lineup {
+        jury,
+        entrants,
+        pacers,
+    })
 }
 
 impl Builds<'_> {
@@ -149,7 +192,8 @@ impl Builds<'_> {
     }
 
     fn needed(&self, source: &Source) -> Result<Arc<Program>> {
-        self.get(source, Mode::Plain).map_err(|unbuilt| unbuilt.into_fault(&source.path))
+        self.get(source, Mode::Plain)
+            .map_err(|unbuilt| unbuilt.into_fault(&source.path))
     }
 
     /// A package's own programs are skipped where their language is not installed.
@@ -162,7 +206,10 @@ impl Builds<'_> {
             Err(Unbuilt::Missing(tool)) => format!("`{tool}` is not installed"),
             // Such as a version manager's script for a version that is not there.
             Err(Unbuilt::Unusable { tool, .. })
-                if source.language.as_ref().is_some_and(|language| language.is_interpreted()) =>
+                if source
+                    .language
+                    .as_ref()
+                    .is_some_and(|language| language.is_interpreted()) =>
             {
                 format!("`{tool}` does not work here")
             }
@@ -176,7 +223,11 @@ impl Builds<'_> {
 
     fn entrants(&self, solutions: &[Solution], mode: Mode, report: &mut Report) -> Vec<Entrant> {
         let mut entrants: Vec<Entrant> = Vec::new();
-        for Solution { source, expectation } in solutions {
+        for Solution {
+            source,
+            expectation,
+        } in solutions
+        {
             if !self.is_runnable(source, mode, report) {
                 continue;
             }
@@ -189,7 +240,10 @@ impl Builds<'_> {
                 Unbuilt::Rejected(errors) => (own.verdict, own.message) = (Verdict::Ce, errors),
                 other => report.errors.push(other.into_fault(&source.path)),
             });
-            entrants.push(Entrant { program: program.ok(), report: own });
+            entrants.push(Entrant {
+                program: program.ok(),
+                report: own,
+            });
         }
         entrants
     }
@@ -197,9 +251,19 @@ impl Builds<'_> {
 
 impl Jury {
     pub fn report(&self) -> ProblemReport {
-        let Problem { id, title, limits, package, .. } = &self.problem;
+        let Problem {
+            id,
+            title,
+            limits,
+            package,
+            ..
+        } = &self.problem;
         let source = |timing: &Timing| {
-            if let Timing::Given(place) = timing { Some(place.clone()) } else { None }
+            if let Timing::Given(place) = timing {
+                Some(place.clone())
+            } else {
+                None
+            }
         };
         ProblemReport {
             id: id.clone(),

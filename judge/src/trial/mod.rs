@@ -56,9 +56,15 @@ pub struct Judgement {
 
 impl Jury {
     pub fn contestant(&self, program: &Arc<Program>, limits: Limits) -> Contestant {
-        let writes_files =
-            self.problem.package.as_ref().is_none_or(|rules| rules.allows_file_writing);
-        Contestant { profile: program.untrusted(limits, writes_files), program: program.clone() }
+        let writes_files = self
+            .problem
+            .package
+            .as_ref()
+            .is_none_or(|rules| rules.allows_file_writing);
+        Contestant {
+            profile: program.untrusted(limits, writes_files),
+            program: program.clone(),
+        }
     }
 }
 

@@ -27,10 +27,12 @@ pub fn set_modules_apart(crew: &mut Crew, plan: &mut Plan) {
                 problem.solutions.push(solution);
             }
         }
-        plan.report.modules.extend(problem.modules.iter().map(|path| ModuleReport {
-            problem: problem.id.clone(),
-            path: relative(path, &plan.report.root),
-        }));
+        plan.report
+            .modules
+            .extend(problem.modules.iter().map(|path| ModuleReport {
+                problem: problem.id.clone(),
+                path: relative(path, &plan.report.root),
+            }));
     }
 }
 
@@ -39,17 +41,29 @@ fn is_in_own_library(problem: &Problem, file: &Path) -> bool {
     let is_inner = |library: &&PathBuf| {
         problem.is_in_solution_folder(library) && problem.solution_folder.as_ref() != Some(library)
     };
-    problem.libraries.iter().filter(is_inner).any(|library| file.starts_with(library))
+    problem
+        .libraries
+        .iter()
+        .filter(is_inner)
+        .any(|library| file.starts_with(library))
 }
 
 /// For each problem that may have modules, the builds of all its files.
 fn survey(crew: &mut Crew, problems: &[Problem]) -> Vec<Vec<Arc<Build>>> {
-    let settings: Vec<_> = problems.iter().map(|problem| crew.build_settings(problem)).collect();
+    let settings: Vec<_> = problems
+        .iter()
+        .map(|problem| crew.build_settings(problem))
+        .collect();
     let mut requests: Vec<(usize, BuildRequest<'_>)> = Vec::new();
     for (index, problem) in problems.iter().enumerate() {
-        let has_found_files =
-            problem.solutions.iter().any(|solution| !problem.named.contains(&solution.source.path));
-        let programs = problem.solutions.iter().map(|solution| (&solution.source, crew.mode));
+        let has_found_files = problem
+            .solutions
+            .iter()
+            .any(|solution| !problem.named.contains(&solution.source.path));
+        let programs = problem
+            .solutions
+            .iter()
+            .map(|solution| (&solution.source, crew.mode));
         let jury = problem.jury_sources().map(|source| (source, Mode::Plain));
         let programs: Vec<_> = programs
             .chain(jury.filter(|(source, _)| problem.is_in_solution_folder(&source.path)))
@@ -60,7 +74,12 @@ fn survey(crew: &mut Crew, problems: &[Problem]) -> Vec<Vec<Arc<Build>>> {
         for (source, mode) in programs {
             requests.push((
                 index,
-                BuildRequest { problem: &problem.id, source, settings: &settings[index], mode },
+                BuildRequest {
+                    problem: &problem.id,
+                    source,
+                    settings: &settings[index],
+                    mode,
+                },
             ));
         }
     }
@@ -79,13 +98,16 @@ fn survey(crew: &mut Crew, problems: &[Problem]) -> Vec<Vec<Arc<Build>>> {
 }
 
 fn modules_among(builds: &[Arc<Build>]) -> HashSet<PathBuf> {
-    let doubtful: Vec<usize> =
-        (0..builds.len()).filter(|&index| builds[index].is_no_program()).collect();
+    let doubtful: Vec<usize> = (0..builds.len())
+        .filter(|&index| builds[index].is_no_program())
+        .collect();
     if doubtful.is_empty() {
         return HashSet::new();
     }
-    let real: Vec<PathBuf> =
-        builds.iter().map(|build| build.source.path.canonicalize().unwrap_or_default()).collect();
+    let real: Vec<PathBuf> = builds
+        .iter()
+        .map(|build| build.source.path.canonicalize().unwrap_or_default())
+        .collect();
     // For each file, those of the doubtful ones that it uses.
     let mut used: Vec<Vec<usize>> = Vec::new();
     for (index, build) in builds.iter().enumerate() {
@@ -96,8 +118,9 @@ fn modules_among(builds: &[Arc<Build>]) -> HashSet<PathBuf> {
     }
     // Files that only use each other are reached from none of these, and so are judged.
     let used_by_any: HashSet<usize> = used.iter().flatten().copied().collect();
-    let mut pending: Vec<usize> =
-        (0..builds.len()).filter(|index| !used_by_any.contains(index)).collect();
+    let mut pending: Vec<usize> = (0..builds.len())
+        .filter(|index| !used_by_any.contains(index))
+        .collect();
     let mut modules = HashSet::new();
     while let Some(index) = pending.pop() {
         for &module in &used[index] {
@@ -113,9 +136,13 @@ fn uses(build: &Build, modules: &[PathBuf], file: &Path) -> bool {
     // All files of a Python package belong to it, also those that this solution does without.
     let is_in_package = |module: &PathBuf| {
         module.ends_with("__init__.py")
-            && module.parent().is_some_and(|package| file.starts_with(package))
+            && module
+                .parent()
+                .is_some_and(|package| file.starts_with(package))
     };
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    modules.iter().any(|module| module == file || is_in_package(module))
+    modules
+        .iter()
+        .any(|module| module == file || is_in_package(module))
         || (build.misses_module(&name) && file.extension() == build.source.path.extension())
 }

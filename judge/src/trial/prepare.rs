@@ -54,8 +54,10 @@ impl Refusal {
 impl Jury {
     pub fn prepare_case(&self, worker: &mut Worker, case: &Case) -> Result<Trial, Refusal> {
         let folder = &self.problem.case_folder;
-        let (input, answer) =
-            (folder.join(&case.input), case.answer.as_ref().map(|answer| folder.join(answer)));
+        let (input, answer) = (
+            folder.join(&case.input),
+            case.answer.as_ref().map(|answer| folder.join(answer)),
+        );
         let data = Data::load(&input, &worker.temp).at(&input)?;
         self.prepare(worker, data, answer.as_deref(), case.options.clone())
             .map_err(|refusal| refusal.at(&input))
@@ -69,7 +71,11 @@ impl Jury {
         answer: Option<&Path>,
         options: Option<Arc<CaseOptions>>,
     ) -> Result<Trial, Refusal> {
-        let mut trial = Trial { input: self.clean(worker, input)?, answer: None, options };
+        let mut trial = Trial {
+            input: self.clean(worker, input)?,
+            answer: None,
+            options,
+        };
         self.validate(worker, &trial)?;
         if let Some(path) = answer {
             trial.answer = Some(self.read_answer(worker, &trial, path).at(path)?);
@@ -89,14 +95,18 @@ impl Jury {
         } else {
             input.decoded(&worker.temp, FinalNewline::Add)?
         };
-        let Some(shape) = &self.problem.shape else { return Ok(input) };
+        let Some(shape) = &self.problem.shape else {
+            return Ok(input);
+        };
         match shape.single_grid() {
             Some(grid)
                 if self.problem.puzzle().is_some()
                     || (!is_raw && input.size()? <= MAX_TIDIED.0) =>
             {
                 Ok(Data::Bytes(
-                    grid.tidy(&input.head(MAX_TIDIED.0)?).map_err(Refusal::Invalid)?.into_bytes(),
+                    grid.tidy(&input.head(MAX_TIDIED.0)?)
+                        .map_err(Refusal::Invalid)?
+                        .into_bytes(),
                 ))
             }
             _ => {
@@ -192,7 +202,11 @@ fn output_of(
     let (output, observed) = execute(worker, reference, &trial.input, trial.options(), |output| {
         Data::copy_of(output, &temp)
     })?;
-    let failure = failure(&observed, &reference.profile.limits, &reference.program.source.path);
+    let failure = failure(
+        &observed,
+        &reference.profile.limits,
+        &reference.program.source.path,
+    );
     Ok((output, observed, failure.unwrap_or_else(Ruling::accepted)))
 }
 
@@ -210,8 +224,18 @@ fn unanswered(trial: &Trial, observed: &Observed, failure: Ruling) -> Result<Ref
             failure.verdict, failure.message
         ),
         usage: None,
-        detail: Some(Detail { input, evidence, ..Detail::default() }.into()),
+        detail: Some(
+            Detail {
+                input,
+                evidence,
+                ..Detail::default()
+            }
+            .into(),
+        ),
     };
     let is_too_slow = matches!(failure.verdict, Verdict::Tle | Verdict::Mle);
-    Ok(Refusal::Unanswered { judgement, is_too_slow })
+    Ok(Refusal::Unanswered {
+        judgement,
+        is_too_slow,
+    })
 }

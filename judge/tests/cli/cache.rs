@@ -15,7 +15,10 @@ fn counted() -> Folder {
     let script = format!(
         r#"echo >>{tools}/log; [ ! -e {tools}/slow ] || {{ echo half >"$2"; sleep 30; }}; exec gcc -DVERSION=$(cat {tools}/version) "$@""#
     );
-    folder.script("tools/gcc", &script).write("tools/version", "1").write("tools/log", "");
+    folder
+        .script("tools/gcc", &script)
+        .write("tools/version", "1")
+        .write("tools/log", "");
     folder
         .write("include/outer.h", "#include \"inner one.h\"")
         .write("include/inner one.h", "#define VALUE 1");
@@ -46,10 +49,16 @@ fn a_build_depends_on_its_headers_its_command_and_its_compiler_and_nothing_else(
     assert_eq!(judged(1), 2);
     folder.write("tools/version", "2");
     assert_eq!(judged(1), 3);
-    folder.write("judge.toml", folder.read("judge.toml").replace("'-o'", "'-O1', '-o'"));
+    folder.write(
+        "judge.toml",
+        folder.read("judge.toml").replace("'-o'", "'-O1', '-o'"),
+    );
     assert_eq!(judged(1), 4);
     // Only the last build and the link to it are kept.
-    assert_eq!(folder.outside("cache/builds").read_dir().unwrap().count(), 2);
+    assert_eq!(
+        folder.outside("cache/builds").read_dir().unwrap().count(),
+        2
+    );
 }
 
 #[test]
@@ -73,10 +82,16 @@ fn a_killed_build_two_judges_at_once_and_a_damaged_build_do_no_harm() {
 fn a_changed_rust_module_is_rebuilt_and_is_no_solution_itself() {
     let folder = Folder::problem("", &[("", "1")]);
     folder
-        .write("solutions/p/a.rs", "mod value;\nfn main() { println!(\"{}\", value::VALUE); }")
+        .write(
+            "solutions/p/a.rs",
+            "mod value;\nfn main() { println!(\"{}\", value::VALUE); }",
+        )
         .write("solutions/p/value.rs", "pub const VALUE: u8 = 1;");
     folder.judge("").exits(0).says("1 solution ");
-    folder.write("solutions/p/value.rs", "pub const VALUE: u8 = 2;").judge("").exits(1);
+    folder
+        .write("solutions/p/value.rs", "pub const VALUE: u8 = 2;")
+        .judge("")
+        .exits(1);
 }
 
 #[test]
@@ -89,7 +104,10 @@ fn without_a_cache_folder_builds_are_temporary() {
 /// The folder of the one build in the cache, whose name is new for each build.
 fn current_build(folder: &Folder) -> std::path::PathBuf {
     let entries = folder.outside("cache/builds").read_dir().unwrap();
-    entries.flatten().find_map(|entry| entry.path().read_link().ok()).unwrap()
+    entries
+        .flatten()
+        .find_map(|entry| entry.path().read_link().ok())
+        .unwrap()
 }
 
 #[test]
@@ -100,7 +118,10 @@ fn an_unchanged_program_is_not_built_again_in_any_language() {
         ("a.cpp", "#include <vector>\nint main() {}"),
         ("a.rs", "fn main() {}"),
         ("a.py", "import sys"),
-        ("a.java", "public class Main { public static void main(String[] words) {} }"),
+        (
+            "a.java",
+            "public class Main { public static void main(String[] words) {} }",
+        ),
         ("a.go", "package main\nfunc main() {}"),
         ("a.js", "require('fs')"),
         ("src/main.rs", "fn main() {}"),
@@ -109,11 +130,18 @@ fn an_unchanged_program_is_not_built_again_in_any_language() {
         let folder = Folder::problem("", &[("", "")]);
         folder.write(&format!("solutions/p/{name}"), source);
         if name.starts_with("src") {
-            folder.write("solutions/p/Cargo.toml", "[package]\nname = 'own'\nedition = '2018'");
+            folder.write(
+                "solutions/p/Cargo.toml",
+                "[package]\nname = 'own'\nedition = '2018'",
+            );
         }
         folder.judge("").exits(0);
         let first = current_build(&folder);
-        folder.write("cases/p/2.in", "").write("cases/p/2.out", "").judge("--json a.json").exits(0);
+        folder
+            .write("cases/p/2.in", "")
+            .write("cases/p/2.out", "")
+            .judge("--json a.json")
+            .exits(0);
         assert_eq!(current_build(&folder), first, "{name}");
     }
 }
@@ -174,13 +202,20 @@ impl Edited {
                 self.relink(&self.folder.path("current"), &self.folder.path(target));
             }
             7 => {
-                self.flags =
-                    self.pick(&["'-DFLAG=1'", "'-DFLAG=2', '-Ifirst'", "'-DFLAG=1', '-Icurrent'"])
+                self.flags = self.pick(&[
+                    "'-DFLAG=1'",
+                    "'-DFLAG=2', '-Ifirst'",
+                    "'-DFLAG=1', '-Icurrent'",
+                ])
             }
             8 => self.search_path = self.pick(&["", "first:second", "second:first", "current"]),
             _ => self.write_source(),
         }
-        format!("edit {kind} of {} and {}", header.display(), other.display())
+        format!(
+            "edit {kind} of {} and {}",
+            header.display(),
+            other.display()
+        )
     }
 
     fn result(&self, cache: &str) -> String {
@@ -188,11 +223,19 @@ impl Edited {
             "[defaults]\nlibrary = ['lib']\n[languages.c]\ncompile = ['gcc', {}, '-idirafter', 'last', '-o', '{{binary}}', '{{source}}']",
             self.flags
         );
-        let mut judge = self.folder.write("judge.toml", settings).judge_command("--json -");
-        judge.env("CPATH", self.search_path).env("JUDGE_CACHE", self.folder.outside(cache));
+        let mut judge = self
+            .folder
+            .write("judge.toml", settings)
+            .judge_command("--json -");
+        judge
+            .env("CPATH", self.search_path)
+            .env("JUDGE_CACHE", self.folder.outside(cache));
         let report = Outcome::of(judge.spawn().unwrap()).json();
         let solution = &report["solutions"][0];
-        format!("{} {}", solution["verdict"], solution["cases"][0]["detail"]["output"])
+        format!(
+            "{} {}",
+            solution["verdict"], solution["cases"][0]["detail"]["output"]
+        )
     }
 }
 
@@ -203,19 +246,32 @@ fn after_any_edit_a_warm_cache_gives_the_verdicts_of_an_empty_one() {
     for seed in 0..3 {
         let folder = Folder::problem("", &[("", "never")]);
         folder.write("last/value.h", "#define VALUE 0\n");
-        Edited::FOLDERS.iter().for_each(|name| std::fs::create_dir_all(folder.path(name)).unwrap());
+        Edited::FOLDERS
+            .iter()
+            .for_each(|name| std::fs::create_dir_all(folder.path(name)).unwrap());
         let random = fastrand::Rng::with_seed(seed);
-        let mut project =
-            Edited { folder, random, flags: "'-DFLAG=1'", search_path: "first:second" };
+        let mut project = Edited {
+            folder,
+            random,
+            flags: "'-DFLAG=1'",
+            search_path: "first:second",
+        };
         project.write_source();
         for step in 0..30 {
             let edit = project.edit();
             let cold = project.result(&format!("empty-{step}"));
-            assert_eq!(project.result("warm"), cold, "seed {seed}, step {step}: {edit}");
+            assert_eq!(
+                project.result("warm"),
+                cold,
+                "seed {seed}, step {step}: {edit}"
+            );
             results.insert(cold);
         }
     }
-    assert!(results.len() >= 12, "the edits changed too little: {results:?}");
+    assert!(
+        results.len() >= 12,
+        "the edits changed too little: {results:?}"
+    );
 }
 
 #[test]
@@ -226,16 +282,26 @@ fn the_compiler_behind_a_script_the_limits_and_the_sandbox_all_count() {
     folder.script("bin/gcc", "exec \"$(dirname \"$0\")/real\" \"$@\"");
     folder.c("solutions/p/a.c", "", "printf(\"%d\", VALUE)");
     for (value, code) in [(42, 0), (43, 1)] {
-        folder.script("bin/real", &format!("exec {} -DVALUE={value} \"$@\"", gcc.display()));
+        folder.script(
+            "bin/real",
+            &format!("exec {} -DVALUE={value} \"$@\"", gcc.display()),
+        );
         folder.shell("PATH=$PWD/bin:$PATH judge").exits(code);
     }
 
     let compile = "compile = ['gcc', '-DVALUE={memory_mib}', '-o', '{binary}', '{source}']";
     folder.write("judge.toml", format!("[languages.c]\n{compile}"));
     folder.judge("--memory-limit 42MiB").exits(0);
-    folder.judge("--memory-limit 43MiB").exits(1).says("got `43`");
+    folder
+        .judge("--memory-limit 43MiB")
+        .exits(1)
+        .says("got `43`");
 
-    folder.c("solutions/p/a.c", "", "printf(\"%d\",\n#include \"../../cases/p/1.out\"\n)");
+    folder.c(
+        "solutions/p/a.c",
+        "",
+        "printf(\"%d\",\n#include \"../../cases/p/1.out\"\n)",
+    );
     folder.judge("--sandbox off").exits(0);
     folder
         .judge("--sandbox require")
@@ -251,9 +317,18 @@ fn a_file_that_changes_during_a_build_is_read_again_next_time() {
         &[("", "1")],
     );
     // It stands for an editor that saves just after the compiler has read the header.
-    folder.script("compile", "gcc \"$@\"; [ ! -e saved.h ] || cp -p saved.h value.h");
-    folder.write("value.h", "#define VALUE 1").write("saved.h", "#define VALUE 2");
-    folder.c("solutions/p/a.c", "#include \"../../value.h\"", "printf(\"%d\", VALUE)");
+    folder.script(
+        "compile",
+        "gcc \"$@\"; [ ! -e saved.h ] || cp -p saved.h value.h",
+    );
+    folder
+        .write("value.h", "#define VALUE 1")
+        .write("saved.h", "#define VALUE 2");
+    folder.c(
+        "solutions/p/a.c",
+        "#include \"../../value.h\"",
+        "printf(\"%d\", VALUE)",
+    );
     folder.judge("").exits(0);
     folder.judge("").exits(1).says("got `2`");
 }
@@ -267,8 +342,13 @@ fn an_edit_that_cargo_would_not_notice_is_built() {
     );
     let manifest = "[package]\nname = 'other'\nedition = '2021'\n[features]\nmore = []\n";
     let library = "pub const VALUE: u8 = 1 + cfg!(feature = \"more\") as u8;";
-    folder.write("other/Cargo.toml", manifest).write("other/src/lib.rs", library);
-    folder.write("solutions/p/a.rs", "fn main() { println!(\"{}\", other::VALUE); }");
+    folder
+        .write("other/Cargo.toml", manifest)
+        .write("other/src/lib.rs", library);
+    folder.write(
+        "solutions/p/a.rs",
+        "fn main() { println!(\"{}\", other::VALUE); }",
+    );
     folder.judge("").exits(0);
     folder
         .write("other/Cargo.toml", format!("{manifest}default = ['more']"))
@@ -276,16 +356,25 @@ fn an_edit_that_cargo_would_not_notice_is_built() {
         .exits(1)
         .says("got `2`");
     folder.write("other/src/lib.rs", library.replace('1', "7"));
-    folder.shell("touch -t 200001010000 other/src/lib.rs; judge").exits(1).says("got `8`");
+    folder
+        .shell("touch -t 200001010000 other/src/lib.rs; judge")
+        .exits(1)
+        .says("got `8`");
 }
 
 #[test]
 fn shards_of_different_programs_are_not_merged_and_those_of_two_checkouts_are() {
     needs!("gcc", "python3");
     let folder = Folder::problem("library = ['lib']", &[("", "1"), ("", "1")]);
-    folder.c("solutions/p/a.c", "#include <value.h>", "printf(\"%d\", VALUE)");
+    folder.c(
+        "solutions/p/a.c",
+        "#include <value.h>",
+        "printf(\"%d\", VALUE)",
+    );
     folder.write("solutions/p/b.py", "import value\nprint(value.VALUE)");
-    folder.write("lib/value.h", "#define VALUE 1").write("lib/value.py", "VALUE = 1");
+    folder
+        .write("lib/value.h", "#define VALUE 1")
+        .write("lib/value.py", "VALUE = 1");
     folder.judge("--shard 1/2 --json ../1.json").exits(0);
     let second = "rm -rf ../copy; cp -R . ../copy; cd ../copy; $EDIT; judge -q --shard 2/2 --json ../2.json; judge merge ../1.json ../2.json";
     folder.shell(&second.replace("$EDIT", ":")).exits(0);

@@ -26,14 +26,24 @@ fn every_common_naming_is_found_in_natural_order() {
         ("it's \"ü\" [1].in", "it's \"ü\" [1].out"),
     ];
     for (input, answer) in pairs {
-        folder.write(&format!("cases/p/{input}"), input).write(&format!("cases/p/{answer}"), input);
+        folder
+            .write(&format!("cases/p/{input}"), input)
+            .write(&format!("cases/p/{answer}"), input);
     }
-    for ignored in
-        [".DS_Store", "._2.in", "2.in~", ".2.in.swp", "README", "README.md", ".hidden/3.in"]
-    {
+    for ignored in [
+        ".DS_Store",
+        "._2.in",
+        "2.in~",
+        ".2.in.swp",
+        "README",
+        "README.md",
+        ".hidden/3.in",
+    ] {
         folder.write(&format!("cases/p/{ignored}"), "junk");
     }
-    folder.write("elsewhere/l.in", "l").write("elsewhere/l.out", "l");
+    folder
+        .write("elsewhere/l.in", "l")
+        .write("elsewhere/l.out", "l");
     symlink(folder.path("elsewhere"), folder.path("cases/p/linked")).unwrap();
     let report = folder.report("", 0);
     assert_eq!(
@@ -46,11 +56,20 @@ fn every_common_naming_is_found_in_natural_order() {
 #[test]
 fn the_printed_command_runs_just_the_failing_case() {
     let folder = echoing(&[("1", "1")]);
-    folder.write("cases/p/-it's [*].in", "1").write("cases/p/-it's [*].out", "2");
+    folder
+        .write("cases/p/-it's [*].in", "1")
+        .write("cases/p/-it's [*].out", "2");
     let outcome = folder.shell("cd cases; judge --time-limit 1500ms").exits(1);
-    let command =
-        outcome.text.lines().find_map(|line| line.strip_prefix("  run it again: ")).unwrap();
-    folder.shell(&format!("cd cases; {command}")).exits(1).says("0/1").says("1.5 s");
+    let command = outcome
+        .text
+        .lines()
+        .find_map(|line| line.strip_prefix("  run it again: "))
+        .unwrap();
+    folder
+        .shell(&format!("cd cases; {command}"))
+        .exits(1)
+        .says("0/1")
+        .says("1.5 s");
 }
 
 #[test]
@@ -82,15 +101,24 @@ fn strays_are_warned_of_and_bad_cases_reported_once() {
         .iter()
         .map(|error| error["path"].as_str().unwrap())
         .collect();
-    assert_eq!(errors, ["cases/p/loop", "cases/p/open.in", "cases/p/two.ans"]);
+    assert_eq!(
+        errors,
+        ["cases/p/loop", "cases/p/open.in", "cases/p/two.ans"]
+    );
     assert_eq!(column(solution(&report, "other"), "verdict"), "AC SKIP");
 }
 
 #[test]
 fn nothing_to_judge_is_never_a_pass() {
     echoing(&[]).judge("").exits(2).says("no cases");
-    Folder::problem("", &[("", "")]).judge("").exits(2).says("no solutions");
-    echoing(&[("", "")]).judge("--case nope").exits(2).says("matches no case");
+    Folder::problem("", &[("", "")])
+        .judge("")
+        .exits(2)
+        .says("no solutions");
+    echoing(&[("", "")])
+        .judge("--case nope")
+        .exits(2)
+        .says("matches no case");
     echoing(&[("", "")]).judge("q").exits(2).says("no problem");
     Folder::new().judge("").exits(2).says("judge init");
 }
@@ -142,10 +170,16 @@ fn an_expected_failure_must_fail_and_in_its_own_way() {
     let report = folder.report("-j 3", 0);
     assert_eq!(column(solution(&report, "late"), "verdict"), "AC WA SKIP");
     assert_eq!(
-        [&solution(&report, "late")["expected"], &solution(&report, "crash")["expected"]],
+        [
+            &solution(&report, "late")["expected"],
+            &solution(&report, "crash")["expected"]
+        ],
         ["WA", "rejected"]
     );
-    assert_eq!(column(solution(&folder.report("--all", 0), "late"), "verdict"), "AC WA RE");
+    assert_eq!(
+        column(solution(&folder.report("--all", 0), "late"), "verdict"),
+        "AC WA RE"
+    );
 
     folder
         .script("solutions/p/time_limit_exceeded/late", late)

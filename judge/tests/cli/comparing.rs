@@ -33,9 +33,24 @@ fn tokens() {
             ("1", "", "WA", "extra output `1`"),
             ("", "1", "WA", "no output"),
             ("1 2 3", "1 2", "WA", "line 1, token 3: extra output `3`"),
-            ("1\n", "1\n2 3", "WA", "ends early: expected `2` at line 2, token 1"),
-            ("1\n2 34", "1\n2 3", "WA", "line 2, token 2: expected `3`, got `34`"),
-            ("1234567890123456789", "1234567890123456788", "WA", "expected `1234567890123456788`"),
+            (
+                "1\n",
+                "1\n2 3",
+                "WA",
+                "ends early: expected `2` at line 2, token 1",
+            ),
+            (
+                "1\n2 34",
+                "1\n2 3",
+                "WA",
+                "line 2, token 2: expected `3`, got `34`",
+            ),
+            (
+                "1234567890123456789",
+                "1234567890123456788",
+                "WA",
+                "expected `1234567890123456788`",
+            ),
             ("1.0", "1", "WA", ""),
             ("yes", "YES", "WA", ""),
             ("a?\0\x1b", "a", "WA", r"got `a\xff\x00\x1b`"),
@@ -63,7 +78,12 @@ fn lines_and_exact() {
         &[
             ("1\n2\n", "\u{feff}1\r\n2\r\n", "AC", ""),
             ("1", "1", "AC", ""),
-            ("1", "1\n", "WA", "expected the end of the line, got the end of the output"),
+            (
+                "1",
+                "1\n",
+                "WA",
+                "expected the end of the line, got the end of the output",
+            ),
             ("1 \n", "1\n", "WA", "got a space"),
             ("1\r\n", "1\n", "WA", "carriage return"),
         ],
@@ -92,7 +112,10 @@ fn float() {
             .exits(2)
             .says("line 2")
             .says("tolerance");
-        Folder::problem("", &[]).judge(&format!("--float {tolerance}")).exits(2).says("tolerance");
+        Folder::problem("", &[])
+            .judge(&format!("--float {tolerance}"))
+            .exits(2)
+            .says("tolerance");
     }
 }
 
@@ -102,11 +125,27 @@ fn a_huge_wrong_output_gets_a_short_excerpt() {
         "",
         &[
             (&"1\n".repeat(1_000_000), &"2\n".repeat(1_000_000)),
-            (&("7".repeat(5_000_000) + "1"), &("7".repeat(5_000_000) + "2")),
+            (
+                &("7".repeat(5_000_000) + "1"),
+                &("7".repeat(5_000_000) + "2"),
+            ),
         ],
     );
     folder.script("solutions/p/a", "cat");
-    let outcome = folder.judge("--case 1").exits(1).says("| - 2").says("| + 1").says("left out");
+    let outcome = folder
+        .judge("--case 1")
+        .exits(1)
+        .says("| - 2")
+        .says("| + 1")
+        .says("left out");
     assert!(outcome.text.len() < 2000);
-    assert!(folder.judge("--case 2").exits(1).says("772`, got `…777").text.len() < 2000);
+    assert!(
+        folder
+            .judge("--case 2")
+            .exits(1)
+            .says("772`, got `…777")
+            .text
+            .len()
+            < 2000
+    );
 }

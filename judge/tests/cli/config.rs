@@ -5,23 +5,47 @@ use crate::support::*;
 #[test]
 fn a_slip_is_reported_with_its_place_and_the_nearest_spelling() {
     for (settings, place, cause) in [
-        ("time_limt = '1s'", "line 2, column 1", "did you mean `time_limit`?"),
+        (
+            "time_limt = '1s'",
+            "line 2, column 1",
+            "did you mean `time_limit`?",
+        ),
         ("time_limit = 2", "line 2, column 14", "ambiguous"),
         ("memory_limit = '1 parsec'", "line 2", "unknown unit"),
         ("checker = 'token'", "line 2", "did you mean `tokens`?"),
-        ("checker = { flaot = 1e-6 }", "line 2, column 13", "did you mean `float`?"),
+        (
+            "checker = { flaot = 1e-6 }",
+            "line 2, column 13",
+            "did you mean `float`?",
+        ),
         (
             "validator = { program = 'judge.toml', protocol = 'icpx' }",
             "line 2",
             "did you mean `icpc`?",
         ),
         ("\nreference = 'gone.py'", "line 3", "gone.py"),
-        ("input = '''\nn = int(1, 5)\nints(m, 1, 5)\n'''", "line 4, column 6", "unknown name `m`"),
-        ("input = \"grid(1, 1, \\\"ab\\\")\\nint(5, 1)\"", "line 2, column 34", "empty"),
-        ("checker = 'flip-game'\ninput = 'int(1, 2)'", "line 2", "needs the input grid(4, 4"),
+        (
+            "input = '''\nn = int(1, 5)\nints(m, 1, 5)\n'''",
+            "line 4, column 6",
+            "unknown name `m`",
+        ),
+        (
+            "input = \"grid(1, 1, \\\"ab\\\")\\nint(5, 1)\"",
+            "line 2, column 34",
+            "empty",
+        ),
+        (
+            "checker = 'flip-game'\ninput = 'int(1, 2)'",
+            "line 2",
+            "needs the input grid(4, 4",
+        ),
         ("[problem.q]", "line 2", "did you mean `problems`?"),
         ("[problems.'../q']", "line 2", "cannot be a problem's ID"),
-        ("[languages.cpp]\nrun = ['{binray}']", "line 3", "did you mean `{binary}`?"),
+        (
+            "[languages.cpp]\nrun = ['{binray}']",
+            "line 3",
+            "did you mean `{binary}`?",
+        ),
         ("title = ", "line 2", ""),
     ] {
         Folder::problem(settings, &[])
@@ -35,9 +59,10 @@ fn a_slip_is_reported_with_its_place_and_the_nearest_spelling() {
 #[test]
 fn any_usual_encoding_is_read_and_kept_when_a_problem_is_added() {
     let text = "\u{feff}# née\r\n[defaults]\r\ntime_limit = '7s'";
-    for bytes in
-        [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
-    {
+    for bytes in [
+        text.as_bytes().to_vec(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
         let folder = Folder::new();
         folder
             .write("judge.toml", &bytes)
@@ -46,7 +71,11 @@ fn any_usual_encoding_is_read_and_kept_when_a_problem_is_added() {
             .exits(0)
             .says("7 s");
         folder.judge("new a.b --lang py").exits(0);
-        assert!(std::fs::read(folder.path("judge.toml")).unwrap().starts_with(&bytes));
+        assert!(
+            std::fs::read(folder.path("judge.toml"))
+                .unwrap()
+                .starts_with(&bytes)
+        );
         folder.judge("list").exits(0).says("solutions/a.b/main.py");
     }
 }
@@ -67,6 +96,10 @@ fn damaged_settings_never_panic() {
         let mut bytes = original.as_bytes().to_vec();
         bytes[random.usize(..original.len())] = b"\"'\\\n[]{}=9 \0\xc3"[random.usize(..13)];
         let outcome = folder.write("judge.toml", bytes).judge("list");
-        assert!(outcome.code == 0 || outcome.text.contains("judge.toml: line"), "{}", outcome.text);
+        assert!(
+            outcome.code == 0 || outcome.text.contains("judge.toml: line"),
+            "{}",
+            outcome.text
+        );
     }
 }

@@ -45,7 +45,9 @@ fn a_solution_reaches_only_its_scratch_folder() {
             report["solutions"][0]["cases"][0]["detail"]["output"],
             "answer\nlisting\nproject\nmode\ntemp\nnetwork\nlauncher\nend\n"
         );
-        wait_until("the unconfined run's connection shows", || listener.accept().is_ok());
+        wait_until("the unconfined run's connection shows", || {
+            listener.accept().is_ok()
+        });
     }
 }
 
@@ -57,10 +59,16 @@ fn a_compiler_sees_neither_answers_nor_secrets() {
         "solutions/p/answer.rs",
         "fn main() { print!(include_str!(\"../../cases/p/1.out\")); }",
     );
-    folder.write("solutions/p/secret.rs", "fn main() { print!(env!(\"SECRET\")); }");
+    folder.write(
+        "solutions/p/secret.rs",
+        "fn main() { print!(env!(\"SECRET\")); }",
+    );
     let report = folder.report("", 1);
     assert_eq!(
-        [&solution(&report, "answer.rs")["verdict"], &solution(&report, "secret.rs")["verdict"]],
+        [
+            &solution(&report, "answer.rs")["verdict"],
+            &solution(&report, "secret.rs")["verdict"]
+        ],
         ["CE", "CE"]
     );
 }
@@ -70,7 +78,10 @@ fn a_toolchain_in_a_home_folder_runs_but_does_not_open_the_cases_within_it() {
     needs!("Landlock");
     let folder = Folder::new();
     folder
-        .script("tool/bin/interpreter", r#". "${0%/*}/../lib/greeting"; . "$1""#)
+        .script(
+            "tool/bin/interpreter",
+            r#". "${0%/*}/../lib/greeting"; . "$1""#,
+        )
         .write("tool/lib/greeting", "echo hello");
     let answer = folder.path("tool/lib/project/cases/p/1.out");
     folder.write(
@@ -80,8 +91,13 @@ fn a_toolchain_in_a_home_folder_runs_but_does_not_open_the_cases_within_it() {
     folder
         .write("tool/lib/project/cases/p/1.in", "")
         .write("tool/lib/project/cases/p/1.out", "hello");
-    folder.write("tool/lib/project/solutions/p/a.own", format!("cat {} || true", answer.display()));
-    folder.shell("PATH=$PWD/tool/bin:$PATH judge -C tool/lib/project --sandbox require").exits(0);
+    folder.write(
+        "tool/lib/project/solutions/p/a.own",
+        format!("cat {} || true", answer.display()),
+    );
+    folder
+        .shell("PATH=$PWD/tool/bin:$PATH judge -C tool/lib/project --sandbox require")
+        .exits(0);
 }
 
 /// Solutions in several languages that print the file at `path`, from their own folder, if they can.
@@ -89,21 +105,35 @@ fn thieves(folder: &Folder, place: &str, path: &str) -> Vec<String> {
     let absolute = folder.path(place).join(path);
     let absolute = absolute.display();
     let name = |file: &str| format!("{place}/{file}");
-    folder.c(&name("included.c"), "", &format!("printf(\"%d\",\n#include \"{path}\"\n)"));
+    folder.c(
+        &name("included.c"),
+        "",
+        &format!("printf(\"%d\",\n#include \"{path}\"\n)"),
+    );
     let embedded = format!(
         "__asm__(\".data\\nanswer: .incbin \\\"{absolute}\\\"\\n.byte 0\\n.text\"); extern char answer[];"
     );
     folder.c(&name("embedded.c"), &embedded, "puts(answer)");
-    folder.write(&name("opened.py"), format!("print(open('{absolute}').read())"));
-    folder.script(&name("named"), &format!("#include \"{path}\"\ncat {absolute}"));
-    ["included.c", "embedded.c", "opened.py", "named"].map(name).into()
+    folder.write(
+        &name("opened.py"),
+        format!("print(open('{absolute}').read())"),
+    );
+    folder.script(
+        &name("named"),
+        &format!("#include \"{path}\"\ncat {absolute}"),
+    );
+    ["included.c", "embedded.c", "opened.py", "named"]
+        .map(name)
+        .into()
 }
 
 /// They all pass without the sandbox, and none does within it.
 #[track_caller]
 fn assert_out_of_reach(folder: &Folder, place: &str, path: &str, flags: &str) {
     let files = thieves(folder, place, path).join(" ");
-    folder.judge(&format!("{files} {flags} --sandbox off")).exits(0);
+    folder
+        .judge(&format!("{files} {flags} --sandbox off"))
+        .exits(0);
     let report = folder.report(&format!("{files} {flags} --sandbox require"), 1);
     for solution in report["solutions"].as_array().unwrap() {
         assert!(
@@ -117,18 +147,26 @@ fn assert_out_of_reach(folder: &Folder, place: &str, path: &str, flags: &str) {
 fn no_link_leads_to_an_answer() {
     needs!("gcc", "python3", "Landlock");
     let layouts = [
-        ("mv cases/p/1.out solutions/p/kept; ln -s ../../solutions/p/kept cases/p/1.out", "kept"),
+        (
+            "mv cases/p/1.out solutions/p/kept; ln -s ../../solutions/p/kept cases/p/1.out",
+            "kept",
+        ),
         ("ln -s ../../cases/p/1.out solutions/p/link", "link"),
         ("ln cases/p/1.out solutions/p/twin", "twin"),
         (
             "mkdir solutions/p/data; mv cases/p/* solutions/p/data; ln -s ../../solutions/p/data cases/p/group",
             "data/1.out",
         ),
-        ("mv cases/p solutions/p/data; ln -s ../solutions/p/data cases/p", "data/1.out"),
+        (
+            "mv cases/p solutions/p/data; ln -s ../solutions/p/data cases/p",
+            "data/1.out",
+        ),
     ];
     for (layout, path) in layouts {
         let folder = Folder::problem("", &[("", "42")]);
-        folder.shell(&format!("mkdir -p solutions/p; {layout}")).exits(0);
+        folder
+            .shell(&format!("mkdir -p solutions/p; {layout}"))
+            .exits(0);
         assert_out_of_reach(&folder, "solutions/p", path, "");
     }
 }
@@ -151,21 +189,35 @@ fn cases_beside_the_source_or_within_a_library_stay_closed() {
         .exits(0);
 
     let folder = Folder::problem("library = ['.']", &[("", "42")]);
-    folder.write("cases/q/1.out", "42").write(".git/copy", "42").write("value.py", "VALUE = 42");
-    for path in ["../../cases/p/1.out", "../../cases/q/1.out", "../../.git/copy"] {
+    folder
+        .write("cases/q/1.out", "42")
+        .write(".git/copy", "42")
+        .write("value.py", "VALUE = 42");
+    for path in [
+        "../../cases/p/1.out",
+        "../../cases/q/1.out",
+        "../../.git/copy",
+    ] {
         assert_out_of_reach(&folder, "solutions/p", path, "");
     }
     folder.write("solutions/p/fair.py", "import value\nprint(value.VALUE)");
-    folder.judge("solutions/p/fair.py --sandbox require").exits(0);
+    folder
+        .judge("solutions/p/fair.py --sandbox require")
+        .exits(0);
 }
 
 #[test]
 fn neither_cargo_nor_a_packages_link_hands_over_an_answer() {
     needs!("Landlock");
     let folder = Folder::problem("", &[("", "42")]);
-    folder.write("solutions/Cargo.toml", "[package]\nname = 'own'\nedition = '2018'");
-    folder
-        .write("solutions/p/a.rs", "fn main() { print!(include_str!(\"../../cases/p/1.out\")); }");
+    folder.write(
+        "solutions/Cargo.toml",
+        "[package]\nname = 'own'\nedition = '2018'",
+    );
+    folder.write(
+        "solutions/p/a.rs",
+        "fn main() { print!(include_str!(\"../../cases/p/1.out\")); }",
+    );
     folder.judge("--sandbox off").exits(0);
     folder.judge("").exits(1).says("CE");
 
@@ -174,8 +226,13 @@ fn neither_cargo_nor_a_packages_link_hands_over_an_answer() {
         .write("k/data/secret/1.in", "")
         .write("k/data/secret/1.ans", "42");
     folder.write("k/submissions/accepted/a/main.sh", "cat kept");
-    folder.shell("ln -s ../../../data/secret/1.ans k/submissions/accepted/a/kept").exits(0);
-    folder.judge("k --time-limit 2s").exits(1).says("one of the cases");
+    folder
+        .shell("ln -s ../../../data/secret/1.ans k/submissions/accepted/a/kept")
+        .exits(0);
+    folder
+        .judge("k --time-limit 2s")
+        .exits(1)
+        .says("one of the cases");
 }
 
 #[test]
@@ -186,20 +243,31 @@ fn a_refusal_names_the_file_and_the_way_out() {
     folder.c(
         "solutions/p/writes.c",
         "",
-        &format!("fputs(\"1\", fopen(\"{}\", \"w\")); puts(\"1\")", outside.display()),
+        &format!(
+            "fputs(\"1\", fopen(\"{}\", \"w\")); puts(\"1\")",
+            outside.display()
+        ),
     );
     let by_file = "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/../../lib')\nimport value\nprint(value.ONE)";
-    folder.write("solutions/p/by_file.py", by_file).write("lib/value.py", "ONE = 1");
+    folder
+        .write("solutions/p/by_file.py", by_file)
+        .write("lib/value.py", "ONE = 1");
     folder.write(
         "solutions/p/by_folder.py",
         "import sys\nsys.path.append('../../lib')\nimport value\nprint(value.ONE)",
     );
-    folder.write("solutions/p/socket_user.py", "import socket\nsocket.socket()\nprint(1)");
+    folder.write(
+        "solutions/p/socket_user.py",
+        "import socket\nsocket.socket()\nprint(1)",
+    );
     let report = folder.report("", 1);
     let written = format!("kept it from writing {}", outside.display());
     for (name, message) in [
         ("writes.c", written.as_str()),
-        ("by_file.py", "kept it from reading lib: name its folder with `library`"),
+        (
+            "by_file.py",
+            "kept it from reading lib: name its folder with `library`",
+        ),
         ("by_folder.py", "name its folder with `library`"),
         ("socket_user.py", "--sandbox off"),
     ] {
@@ -207,8 +275,13 @@ fn a_refusal_names_the_file_and_the_way_out() {
     }
     assert!(!outside.exists());
     folder.judge("--library lib --sandbox off").exits(0);
-    folder.judge("solutions/p/by_file.py solutions/p/by_folder.py --library lib").exits(0);
-    folder.judge("exec solutions/p/by_file.py").exits(1).says("reading lib");
+    folder
+        .judge("solutions/p/by_file.py solutions/p/by_folder.py --library lib")
+        .exits(0);
+    folder
+        .judge("exec solutions/p/by_file.py")
+        .exits(1)
+        .says("reading lib");
     folder.script("one", "echo 1");
     folder
         .judge("stress solutions/p/by_file.py --reference one --input 'int(1, 2)'")
@@ -222,9 +295,20 @@ fn a_script_in_the_home_folder_reads_neither_its_subfolders_nor_its_secrets() {
     let folder = Folder::new();
     let home = folder.path("");
     let folder = folder.with("HOME", &home);
-    folder.write("t/1.in", "").write("t/1.out", "beside").write("beside", "beside");
-    folder.write(".secret", "secret").write("letters/one", "letter");
-    folder.script("a", &format!("cd {}; cat beside .secret letters/one || true", home.display()));
+    folder
+        .write("t/1.in", "")
+        .write("t/1.out", "beside")
+        .write("beside", "beside");
+    folder
+        .write(".secret", "secret")
+        .write("letters/one", "letter");
+    folder.script(
+        "a",
+        &format!(
+            "cd {}; cat beside .secret letters/one || true",
+            home.display()
+        ),
+    );
     folder.judge("a --cases t").exits(0);
 }
 
@@ -249,10 +333,21 @@ fn an_older_kernel_lets_no_file_be_emptied_and_says_what_it_lacks() {
     needs!("gcc", "Landlock");
     let large = "1\n".repeat(100_000);
     let folder = Folder::problem("", &[(&large, "")]);
-    let headers =
-        ["linux/filter", "linux/seccomp", "poll", "sys/ioctl", "sys/prctl", "sys/syscall"];
-    let headers: String = headers.iter().map(|name| format!("#include <{name}.h>\n")).collect();
-    folder.c("old.c", &headers, OLD_KERNEL).write("notes", "kept");
+    let headers = [
+        "linux/filter",
+        "linux/seccomp",
+        "poll",
+        "sys/ioctl",
+        "sys/prctl",
+        "sys/syscall",
+    ];
+    let headers: String = headers
+        .iter()
+        .map(|name| format!("#include <{name}.h>\n"))
+        .collect();
+    folder
+        .c("old.c", &headers, OLD_KERNEL)
+        .write("notes", "kept");
     let notes = folder.path("notes");
     let notes = notes.display();
     let main = format!(
@@ -264,5 +359,8 @@ fn an_older_kernel_lets_no_file_be_emptied_and_says_what_it_lacks() {
         .shell("gcc old.c -o old; ./old judge --sandbox require")
         .exits(0)
         .says("before Linux 6.12");
-    assert_eq!((folder.read("notes"), folder.read("cases/p/1.in")), ("kept".into(), large));
+    assert_eq!(
+        (folder.read("notes"), folder.read("cases/p/1.in")),
+        ("kept".into(), large)
+    );
 }

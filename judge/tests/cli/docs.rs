@@ -21,8 +21,11 @@ fn without_figures(line: &str) -> String {
 fn run_page(page: &str, folder: &Folder) {
     let text = std::fs::read_to_string(format!("{REPOSITORY}/{page}")).unwrap();
     let mut commands = 0;
-    for (kind, block) in
-        text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+    for (kind, block) in text
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.split_once('\n'))
     {
         let first = block.lines().next().unwrap_or_default();
         if let Some(path) = ["# ", "// "]
@@ -32,20 +35,32 @@ fn run_page(page: &str, folder: &Folder) {
         {
             folder.write(path, block);
         }
-        for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| kind == "console") {
+        for example in format!("\n{block}")
+            .split("\n$ ")
+            .skip(1)
+            .filter(|_| kind == "console")
+        {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let outcome = folder.shell(&format!(
                 "exec 2>&1; {}",
-                command.replace("cargo run -p judge", "judge").replace("judge -- ", "judge ")
+                command
+                    .replace("cargo run -p judge", "judge")
+                    .replace("judge -- ", "judge ")
             ));
             assert_eq!(
                 outcome.code != 0,
-                ["FAILED:", "error:", "WA:"].iter().any(|sign| shown.contains(sign)),
+                ["FAILED:", "error:", "WA:"]
+                    .iter()
+                    .any(|sign| shown.contains(sign)),
                 "{page}: {command}\n{}",
                 outcome.text
             );
             let mut printed = outcome.text.lines().map(without_figures);
-            for line in shown.lines().filter(|line| line.trim() != "…").map(without_figures) {
+            for line in shown
+                .lines()
+                .filter(|line| line.trim() != "…")
+                .map(without_figures)
+            {
                 assert!(
                     printed.any(|other| other == line),
                     "{page}: `{command}` does not print {line:?}:\n{}",
@@ -62,7 +77,12 @@ fn run_page(page: &str, folder: &Folder) {
 fn the_examples_on_the_shipped_problems_work() {
     needs!("parallel");
     let folder = Folder::puzzles(&[""]);
-    for page in ["README.md", "docs/puzzles.md", "docs/commands.md", "docs/ci.md"] {
+    for page in [
+        "README.md",
+        "docs/puzzles.md",
+        "docs/commands.md",
+        "docs/ci.md",
+    ] {
         run_page(page, folder.remove("cases").copy("cases"));
     }
 }
@@ -70,9 +90,12 @@ fn the_examples_on_the_shipped_problems_work() {
 #[test]
 fn the_examples_that_start_from_nothing_work() {
     needs!("gcc", "python3");
-    for page in
-        ["docs/finding-bugs.md", "docs/configuration.md", "docs/shapes.md", "docs/checkers.md"]
-    {
+    for page in [
+        "docs/finding-bugs.md",
+        "docs/configuration.md",
+        "docs/shapes.md",
+        "docs/checkers.md",
+    ] {
         run_page(page, &Folder::new());
     }
 }

@@ -10,8 +10,15 @@ fn browse(folder: &Folder, script: &str) -> String {
     let driver = format!(
         "<script>{{ {tools} {script}; document.body.textContent = 'LOG ' + seen.join(' ~ ') + ' END'; }}</script></body>"
     );
-    folder.write("driven.html", folder.read("report.html").replace("</body>", &driver));
-    let as_root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
+    folder.write(
+        "driven.html",
+        folder.read("report.html").replace("</body>", &driver),
+    );
+    let as_root = if rustix::process::geteuid().is_root() {
+        "--no-sandbox"
+    } else {
+        ""
+    };
     let quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
     let page = folder.shell(&format!("chromium --headless {as_root} {quiet} --user-data-dir=../browser --dump-dom driven.html")).exits(0).stdout;
     page.split_once("<body>LOG ")
@@ -52,7 +59,9 @@ fn a_puzzle_is_stepped_through_with_closed_handles_marked() {
 fn ten_thousand_cases_make_a_small_page() {
     needs!("chromium");
     let folder = Folder::problem("", &[(&"<1>\n".repeat(50), "2")]);
-    let mut report = folder.script("solutions/p/a", "cat").report("--shard 1/1", 1);
+    let mut report = folder
+        .script("solutions/p/a", "cat")
+        .report("--shard 1/1", 1);
     let case = report["solutions"][0]["cases"][0].take();
     let copy = |number: usize| {
         let mut copy = case.clone();

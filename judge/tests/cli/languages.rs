@@ -13,7 +13,10 @@ fn assert_language(files: &[(&str, &str)], crash: &str) {
     }
     let report = folder.report("", 1);
     assert_eq!(report["solutions"].as_array().unwrap().len(), 1);
-    assert_cases(&report["solutions"][0], &[("AC", ""), ("MLE", ""), ("RE", crash)]);
+    assert_cases(
+        &report["solutions"][0],
+        &[("AC", ""), ("MLE", ""), ("RE", crash)],
+    );
 }
 
 #[test]
@@ -29,7 +32,10 @@ fn python() {
     needs!("python3");
     let source = "import sys\nfrom depth import depth\nsys.setrecursionlimit(10**6)\nchoice = int(input())\nkept = b'x' * (choice % 2 << 30)\nprint(depth(100000) // (choice < 2))";
     assert_language(
-        &[("a.py", source), ("depth.py", "def depth(n): return n and depth(n - 1) + 1")],
+        &[
+            ("a.py", source),
+            ("depth.py", "def depth(n): return n and depth(n - 1) + 1"),
+        ],
         "ZeroDivisionError",
     );
 }
@@ -66,7 +72,10 @@ fn javascript() {
     assert_language(
         &[
             ("a.js", source),
-            ("depth.js", "module.exports = function depth(n) { return n && depth(n - 1) + 1; };"),
+            (
+                "depth.js",
+                "module.exports = function depth(n) { return n && depth(n - 1) + 1; };",
+            ),
         ],
         "TypeError",
     );
@@ -85,9 +94,16 @@ fn a_rust_file_that_needs_its_package_is_built_by_cargo() {
         .write("solutions/src/lib.rs", "pub const ONE: u8 = 1;")
         .write("other/Cargo.toml", manifest("other"))
         .write("other/src/lib.rs", "pub const TWO: u8 = 2;");
-    folder.write("solutions/p/a.rs", "fn main() { println!(\"{}\", own::ONE + other::TWO); }");
+    folder.write(
+        "solutions/p/a.rs",
+        "fn main() { println!(\"{}\", own::ONE + other::TWO); }",
+    );
     folder.judge("").exits(0);
-    folder.write("other/src/lib.rs", "pub const TWO: u8 = 3;").judge("").exits(1).says("got `4`");
+    folder
+        .write("other/src/lib.rs", "pub const TWO: u8 = 3;")
+        .judge("")
+        .exits(1)
+        .says("got `4`");
     assert!(
         !folder.path("solutions/Cargo.lock").exists() && !folder.path("solutions/target").exists()
     );
@@ -98,15 +114,26 @@ fn a_compile_error_shows_the_first_errors_and_the_others_are_still_judged() {
     needs!("g++");
     let folder = Folder::problem("", &[("1", "1")]);
     folder
-        .write("solutions/p/old.cpp", "#include <iostream.h>\nvoid main() {}")
+        .write(
+            "solutions/p/old.cpp",
+            "#include <iostream.h>\nvoid main() {}",
+        )
         .script("solutions/p/fine", "cat")
         .write("solutions/p/notes.txt", "");
     let report = folder.report("", 1);
     assert_eq!(
-        [&solution(&report, "old.cpp")["verdict"], &solution(&report, "fine")["verdict"]],
+        [
+            &solution(&report, "old.cpp")["verdict"],
+            &solution(&report, "fine")["verdict"]
+        ],
         ["CE", "AC"]
     );
-    assert!(solution(&report, "old.cpp")["message"].as_str().unwrap().contains("iostream.h"));
+    assert!(
+        solution(&report, "old.cpp")["message"]
+            .as_str()
+            .unwrap()
+            .contains("iostream.h")
+    );
 }
 
 #[test]
@@ -129,7 +156,10 @@ fn a_language_can_have_more_time_and_memory() {
         "time_limit = '20ms'\nmemory_limit = '8MiB'\n[languages.c]\ntime_factor = 50\nextra_memory = '32MiB'",
         &[("", "")],
     );
-    folder.c("solutions/p/a.c", "", "burn(0.1); touch(20)").judge("").exits(0);
+    folder
+        .c("solutions/p/a.c", "", "burn(0.1); touch(20)")
+        .judge("")
+        .exits(0);
 }
 
 #[test]
@@ -140,13 +170,25 @@ fn exec_runs_one_file_and_debug_names_the_line_of_a_crash() {
         #ifdef LOCAL\n n = -n;\n#endif\n fputs(\"aside\\n\", stderr); printf(\"%d\\n\", n); }";
     folder.write("a.c", source);
     assert_eq!(
-        folder.judge_with_input("exec a.c", "5").exits(0).says("aside").says("ms CPU").stdout,
+        folder
+            .judge_with_input("exec a.c", "5")
+            .exits(0)
+            .says("aside")
+            .says("ms CPU")
+            .stdout,
         "5\n"
     );
-    folder.judge_with_input("exec a.c --debug", "5").exits(1).says("RE: ").says("a.c:6");
+    folder
+        .judge_with_input("exec a.c --debug", "5")
+        .exits(1)
+        .says("RE: ")
+        .says("a.c:6");
     folder.write("a.c", source.replace("a[n] = 1", ""));
     assert_eq!(
-        folder.judge_with_input("exec a.c --debug --memory-limit 16MiB", "5").exits(0).stdout,
+        folder
+            .judge_with_input("exec a.c --debug --memory-limit 16MiB", "5")
+            .exits(0)
+            .stdout,
         "-5\n"
     );
 }
@@ -158,8 +200,15 @@ fn a_script_that_only_runs_solutions_is_never_asked_for_its_version() {
         &[("", "1")],
     );
     let asked = folder.outside("asked");
-    let script = format!("[ \"$1\" != --version ] || touch {}; cat \"$1\"", asked.display());
-    folder.script("tools/show", &script).write("solutions/p/a.text", "1").judge("").exits(0);
+    let script = format!(
+        "[ \"$1\" != --version ] || touch {}; cat \"$1\"",
+        asked.display()
+    );
+    folder
+        .script("tools/show", &script)
+        .write("solutions/p/a.text", "1")
+        .judge("")
+        .exits(0);
     assert!(!asked.exists());
 }
 

@@ -6,15 +6,23 @@ use crate::support::*;
 /// `main` must pass, and be the only file there that is judged.
 #[track_caller]
 fn assert_agrees(folder: &Folder, plainly: &str, main: &str) {
-    let output =
-        folder.shell(&format!("cd solutions/p; echo 20 | {{ {plainly}; }}")).exits(0).stdout;
+    let output = folder
+        .shell(&format!("cd solutions/p; echo 20 | {{ {plainly}; }}"))
+        .exits(0)
+        .stdout;
     assert_eq!(output.trim(), "42");
-    folder.write("cases/p/1.in", "20").write("cases/p/1.out", output);
+    folder
+        .write("cases/p/1.in", "20")
+        .write("cases/p/1.out", output);
     let listing = || folder.shell("find . | sort").stdout;
     let before = listing();
     let report = folder.report("", 0);
-    let judged: Vec<_> =
-        report["solutions"].as_array().unwrap().iter().map(|one| &one["solution"]).collect();
+    let judged: Vec<_> = report["solutions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| &one["solution"])
+        .collect();
     assert_eq!(judged, [&format!("solutions/p/{main}")]);
     assert_eq!(listing(), before, "the judge wrote among the user's files");
 }
@@ -39,7 +47,10 @@ fn c_with_headers_and_a_second_source() {
     let files = [
         ("main.c", main),
         ("sub/twice.h", "int twice(int);"),
-        ("sub/twice.c", "#include \"twice.h\"\nint twice(int n) { return 2 * n; }"),
+        (
+            "sub/twice.c",
+            "#include \"twice.h\"\nint twice(int n) { return 2 * n; }",
+        ),
         ("/lib/two.h", "#define TWO 2"),
     ];
     let plainly = "gcc -I../../lib main.c sub/twice.c -o $TMPDIR/a && $TMPDIR/a";
@@ -53,7 +64,10 @@ fn cpp_with_an_included_source_and_relative_flags() {
         int main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n) + two); }";
     let files = [
         ("a.cpp", main),
-        ("twice.cpp", "// Called from main().\nint twice(int n) { return 2 * n; }"),
+        (
+            "twice.cpp",
+            "// Called from main().\nint twice(int n) { return 2 * n; }",
+        ),
         ("/include/kit/two", "const int two = 2;"),
     ];
     let settings = "[languages.cpp]\ncompile = ['g++', '-Iinclude', '-o', '{binary}', '{source}']";
@@ -71,7 +85,10 @@ fn rust_with_modules_in_folders() {
         println!(\"{}\", math::twice(line.parse().unwrap()) + math::two::TWO); }";
     let files = [
         ("a.rs", main),
-        ("math/mod.rs", "pub mod two;\npub fn twice(n: u8) -> u8 { crate::math::two::TWO * n }"),
+        (
+            "math/mod.rs",
+            "pub mod two;\npub fn twice(n: u8) -> u8 { crate::math::two::TWO * n }",
+        ),
         ("math/two.rs", "pub const TWO: u8 = include!(\"two.txt\");"),
         ("math/two.txt", "2"),
     ];
@@ -93,7 +110,10 @@ fn rust_in_a_workspace_with_features_and_a_build_script() {
         println!(\"{}\", twice::twice(line.parse().unwrap()) + own::ONE + env!(\"ONE\").parse::<u8>().unwrap()); }";
     let files = [
         ("/Cargo.toml", workspace),
-        ("/twice/Cargo.toml", "[package]\nname = 'twice'\nedition = '2021'"),
+        (
+            "/twice/Cargo.toml",
+            "[package]\nname = 'twice'\nedition = '2021'",
+        ),
         ("/twice/src/lib.rs", "pub fn twice(n: u8) -> u8 { 2 * n }"),
         ("Cargo.toml", manifest),
         ("build.rs", script),
@@ -102,8 +122,14 @@ fn rust_in_a_workspace_with_features_and_a_build_script() {
         ("src/main.rs", main),
     ];
     let folder = project("", &files);
-    folder.shell("! command -v git || { git init -q; git add .; }").exits(0);
-    assert_agrees(&folder, "cargo run -q --target-dir $TMPDIR/target", "src/main.rs");
+    folder
+        .shell("! command -v git || { git init -q; git add .; }")
+        .exits(0);
+    assert_agrees(
+        &folder,
+        "cargo run -q --target-dir $TMPDIR/target",
+        "src/main.rs",
+    );
 }
 
 #[test]
@@ -123,7 +149,10 @@ with tempfile.TemporaryDirectory() as folder:
     let files = [
         ("a.py", main),
         ("kit/__init__.py", ""),
-        ("kit/twice.py", "from .two import TWO\ndef twice(n): return TWO * n"),
+        (
+            "kit/twice.py",
+            "from .two import TWO\ndef twice(n): return TWO * n",
+        ),
         ("kit/two.py", "\u{feff}TWO = 2\r\n"),
         ("kit/unused.py", "def other(): pass"),
         ("more/zero.py", "ZERO = 0"),
@@ -133,7 +162,11 @@ with tempfile.TemporaryDirectory() as folder:
     let folder = project("library = ['lib']", &files);
     let install = "python3 -m venv --without-pip .venv; echo 'ONE = 1' > \"$(echo .venv/lib/*/site-packages)/installed.py\"";
     folder.shell(install).exits(0);
-    let path = format!("{}:{}", folder.path(".venv/bin").display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        folder.path(".venv/bin").display(),
+        std::env::var("PATH").unwrap()
+    );
     assert_agrees(
         &folder.with("PATH", path),
         "PYTHONPATH=../../lib ../../.venv/bin/python3 -B a.py",
@@ -145,12 +178,17 @@ with tempfile.TemporaryDirectory() as folder:
 fn python_with_packages_of_the_user_and_on_pythonpath() {
     needs!("python3");
     let files = [
-        ("a.py", "import mine, listed\nprint(int(input()) * mine.TWO + listed.TWO)"),
+        (
+            "a.py",
+            "import mine, listed\nprint(int(input()) * mine.TWO + listed.TWO)",
+        ),
         ("/../listed/listed.py", "TWO = 2"),
     ];
     let folder = project("", &files);
     let (base, listed) = (folder.outside("user"), folder.outside("listed"));
-    let folder = folder.with("PYTHONUSERBASE", base).with("PYTHONPATH", listed);
+    let folder = folder
+        .with("PYTHONUSERBASE", base)
+        .with("PYTHONPATH", listed);
     folder
         .shell(
             "site=$(python3 -m site --user-site); mkdir -p $site; echo 'TWO = 2' > $site/mine.py",
@@ -171,7 +209,10 @@ fn java_with_packages_a_library_and_other_encodings() {
             "app/math/Twice.java",
             "package app.math;\npublic class Twice { public static int of(int n) { return 2 * n; } }",
         ),
-        ("/lib/kit/Two.java", "package kit;\npublic class Two { public static int TWO = 2; }"),
+        (
+            "/lib/kit/Two.java",
+            "package kit;\npublic class Two { public static int TWO = 2; }",
+        ),
     ];
     let folder = project("library = ['lib']", &files);
     // A comment in GBK.
@@ -186,9 +227,14 @@ fn a_java_file_may_have_any_name_a_mark_and_a_foreign_comment() {
     let folder = Folder::problem("time_limit = '10s'", &[("", "1")]);
     let class =
         "public class Main { public static void main(String[] words) { System.out.print(1); } }";
-    folder
-        .write("solutions/p/1000.java", [b"\xef\xbb\xbf// \xd6\xd0\n", class.as_bytes()].concat());
-    folder.write("solutions/p/broken.java", class.replace("print(1)", "print(missing)"));
+    folder.write(
+        "solutions/p/1000.java",
+        [b"\xef\xbb\xbf// \xd6\xd0\n", class.as_bytes()].concat(),
+    );
+    folder.write(
+        "solutions/p/broken.java",
+        class.replace("print(1)", "print(missing)"),
+    );
     folder
         .judge("")
         .exits(1)
@@ -203,10 +249,17 @@ fn go_with_a_module_and_a_package_of_several_files() {
     let files = [
         ("go.mod", "module contest\ngo 1.16\n"),
         ("main.go", main),
-        ("twice.go", "package main\nfunc twice(n int) int { return 2 * n }"),
+        (
+            "twice.go",
+            "package main\nfunc twice(n int) int { return 2 * n }",
+        ),
         ("kit/kit.go", "package kit\nconst Two = 2"),
     ];
-    assert_agrees(&project("", &files), "GOCACHE=$TMPDIR/go go run -buildvcs=false .", "main.go");
+    assert_agrees(
+        &project("", &files),
+        "GOCACHE=$TMPDIR/go go run -buildvcs=false .",
+        "main.go",
+    );
 }
 
 #[test]
@@ -216,11 +269,18 @@ fn go_without_a_module_finds_a_library() {
         "package main\nimport (\"os\"; \"kit\")\nfunc main() { os.Stdout.WriteString(kit.Value) }";
     let folder = project(
         "library = ['lib']",
-        &[("a.go", main), ("/cases/p/1.in", ""), ("/cases/p/1.out", "1")],
+        &[
+            ("a.go", main),
+            ("/cases/p/1.in", ""),
+            ("/cases/p/1.out", "1"),
+        ],
     );
     for (value, code) in [(1, 0), (2, 1)] {
         folder
-            .write("lib/kit/kit.go", format!("package kit\nconst Value = \"{value}\""))
+            .write(
+                "lib/kit/kit.go",
+                format!("package kit\nconst Value = \"{value}\""),
+            )
             .judge("")
             .exits(code)
             .omits("CE");
@@ -238,7 +298,10 @@ fn javascript_with_both_kinds_of_module_and_installed_packages() {
         ("kit/twice.js", "export const twice = (n) => 2 * n;"),
         ("/shared/other.cjs", "module.exports = 1;"),
         ("/package.json", "{ \"type\": \"module\" }"),
-        ("/node_modules/one/index.js", "module.exports = require('inner');"),
+        (
+            "/node_modules/one/index.js",
+            "module.exports = require('inner');",
+        ),
         ("/node_modules/inner/index.js", "module.exports = 1;"),
     ];
     assert_agrees(&project("", &files), "node a.js", "a.js");
@@ -258,7 +321,9 @@ fn a_runtime_finds_its_libraries_on_ld_library_path() {
     );
     folder.write("solutions/p/a.own", "");
     let build = "mkdir so runtime; gcc -shared -fPIC three.c -o so/libthree.so; gcc show.c -Lso -lthree -o runtime/show";
-    folder.shell(&format!("{build}; LD_LIBRARY_PATH=so judge")).exits(0);
+    folder
+        .shell(&format!("{build}; LD_LIBRARY_PATH=so judge"))
+        .exits(0);
 }
 
 #[test]
@@ -266,7 +331,10 @@ fn only_a_file_that_is_used_and_is_no_program_is_a_module() {
     needs!("python3", "gcc");
     let folder = Folder::problem("", &[("1", "1")]);
     let files = [
-        ("user.py", "import helper, time\nif False: import guarded, printer\nprint(input())"),
+        (
+            "user.py",
+            "import helper, time\nif False: import guarded, printer\nprint(input())",
+        ),
         ("helper.py", "def main(): pass"),
         ("time.py", "ZERO = 0"),
         ("guarded.py", "if __name__ == '__main__': pass"),
@@ -291,14 +359,29 @@ fn only_a_file_that_is_used_and_is_no_program_is_a_module() {
         .judge("-v")
         .says("solutions/p/helper.py is a module")
         .says("solutions/p/Other.kt: this is left out");
-    folder.judge("list").exits(0).says("module      solutions/p/helper.py").says("9 solutions");
+    folder
+        .judge("list")
+        .exits(0)
+        .says("module      solutions/p/helper.py")
+        .says("9 solutions");
     folder.judge("solutions/p/helper.py").exits(1).says("WA");
 }
 
 #[test]
 fn another_problems_missing_file_stops_only_that_problem() {
     let folder = Folder::problem("[problems.old]\nreference = 'gone.py'", &[("1", "1")]);
-    folder.script("solutions/p/a", "cat").judge("run p").exits(0);
-    folder.judge("").exits(2).says("line 3").says("gone.py").says("AC   solutions/p/a");
-    folder.judge("p --library nowhere").exits(2).says("nowhere: No such file");
+    folder
+        .script("solutions/p/a", "cat")
+        .judge("run p")
+        .exits(0);
+    folder
+        .judge("")
+        .exits(2)
+        .says("line 3")
+        .says("gone.py")
+        .says("AC   solutions/p/a");
+    folder
+        .judge("p --library nowhere")
+        .exits(2)
+        .says("nowhere: No such file");
 }

@@ -7,8 +7,13 @@ use crate::support::*;
 /// One program whose input chooses how it behaves, so that one build serves a whole table.
 fn behaviours(settings: &str, declarations: &str, mains: &[&str]) -> Folder {
     let inputs: Vec<String> = (0..mains.len()).map(|index| index.to_string()).collect();
-    let folder =
-        Folder::problem(settings, &inputs.iter().map(|input| (&**input, "ok")).collect::<Vec<_>>());
+    let folder = Folder::problem(
+        settings,
+        &inputs
+            .iter()
+            .map(|input| (&**input, "ok"))
+            .collect::<Vec<_>>(),
+    );
     let arms: String = mains
         .iter()
         .enumerate()
@@ -43,14 +48,26 @@ const FLOOD: &str = "static char text[1 << 16]; memset(text, 'x', sizeof text); 
 const ORDINARY: [(&str, &str, &str); 11] = [
     ("", "AC", ""),
     ("burn(20)", "TLE", "over the limit of 400 ms"),
-    ("sleep(30)", "TLE", "wall-clock limit of 1.8 s ended it; it used only"),
+    (
+        "sleep(30)",
+        "TLE",
+        "wall-clock limit of 1.8 s ended it; it used only",
+    ),
     ("touch(100)", "MLE", "over the limit of 64 MiB"),
     (FLOOD, "OLE", "output limit of 1 MiB"),
     ("puts(\"ok\"); exit(3)", "RE", "exit status 3"),
-    ("puts(\"ok\"); fflush(stdout); *(volatile int *)0 = 1", "RE", "segmentation fault"),
+    (
+        "puts(\"ok\"); fflush(stdout); *(volatile int *)0 = 1",
+        "RE",
+        "segmentation fault",
+    ),
     ("raise(SIGKILL)", "RE", "SIGKILL"),
     ("assert(choice < 0)", "RE", "choice < 0"),
-    ("puts(\"wrong\"); fflush(stdout); usleep(50000); abort()", "RE", "aborted"),
+    (
+        "puts(\"wrong\"); fflush(stdout); usleep(50000); abort()",
+        "RE",
+        "aborted",
+    ),
     ("if (fork() == 0) { sleep(30); exit(0); }", "AC", ""),
 ];
 
@@ -63,7 +80,10 @@ fn ordinary_misbehaviour_gets_its_verdict() {
 #[test]
 fn verdicts_are_the_same_without_root() {
     needs!("gcc");
-    assert_behaviours(|mains| behaviours(TIGHT, "", mains).without_root(), &ORDINARY);
+    assert_behaviours(
+        |mains| behaviours(TIGHT, "", mains).without_root(),
+        &ORDINARY,
+    );
 }
 
 #[test]
@@ -72,7 +92,10 @@ fn verdicts_are_the_same_on_the_plain_posix_path() {
     let portable = |mains: &[&str]| behaviours(TIGHT, "", mains).with("JUDGE_PORTABLE", "1");
     assert_behaviours(portable, &ORDINARY);
     portable(&[""]).judge("").exits(0).says("not confined");
-    portable(&[""]).judge("--sandbox require").exits(2).says("cannot be met");
+    portable(&[""])
+        .judge("--sandbox require")
+        .exits(2)
+        .says("cannot be met");
 }
 
 #[test]
@@ -83,7 +106,11 @@ fn limits_cover_the_whole_process_tree_and_stop_it_promptly() {
     let table = [
         ("burn(20)", "TLE", "CPU time"),
         ("touch(1024)", "MLE", ""),
-        ("pthread_t t; pthread_create(&t, 0, spin, 0); pthread_join(t, 0)", "TLE", "CPU time"),
+        (
+            "pthread_t t; pthread_create(&t, 0, spin, 0); pthread_join(t, 0)",
+            "TLE",
+            "CPU time",
+        ),
         (
             "if (fork() == 0) { setsid(); if (fork() == 0) burn(20); exit(0); } sleep(30)",
             "TLE",
@@ -94,7 +121,11 @@ fn limits_cover_the_whole_process_tree_and_stop_it_promptly() {
             "TLE",
             "CPU time",
         ),
-        ("for (int i = 0; i < 3; i++) if (fork() == 0) { touch(30); break; } sleep(30)", "MLE", ""),
+        (
+            "for (int i = 0; i < 3; i++) if (fork() == 0) { touch(30); break; } sleep(30)",
+            "MLE",
+            "",
+        ),
         (
             "touch(40); for (int i = 0; i < 3; i++) if (fork() == 0) { usleep(100000); _exit(0); } while (wait(0) > 0)",
             "AC",
@@ -114,7 +145,11 @@ fn limits_cover_the_whole_process_tree_and_stop_it_promptly() {
     ];
     let cases = assert_behaviours(|mains| behaviours(TIGHT, declarations, mains), &table);
     assert!(cases[0]["cpu_ms"].as_f64().unwrap() < 600.0, "{}", cases[0]);
-    assert!(cases[1]["memory_kib"].as_u64().unwrap() < 400 << 10, "{}", cases[1]);
+    assert!(
+        cases[1]["memory_kib"].as_u64().unwrap() < 400 << 10,
+        "{}",
+        cases[1]
+    );
 }
 
 #[test]
@@ -130,14 +165,27 @@ fn roomy_limits_let_demanding_programs_pass() {
             "RE",
             "more than 256 processes",
         ),
-        (&format!("{noise}; fputs(\"\\nlast words\\033[2J\\n\", stderr); exit(1)"), "RE", ""),
+        (
+            &format!("{noise}; fputs(\"\\nlast words\\033[2J\\n\", stderr); exit(1)"),
+            "RE",
+            "",
+        ),
     ];
     let cases = assert_behaviours(
-        |mains| behaviours("memory_limit = '512MiB'\ntime_limit = '10s'", declarations, mains),
+        |mains| {
+            behaviours(
+                "memory_limit = '512MiB'\ntime_limit = '10s'",
+                declarations,
+                mains,
+            )
+        },
         &table,
     );
     let stderr = cases[3]["detail"]["stderr"].as_str().unwrap();
-    assert!(stderr.len() < 4000 && stderr.ends_with("last words\\x1b[2J\n"), "{stderr}");
+    assert!(
+        stderr.len() < 4000 && stderr.ends_with("last words\\x1b[2J\n"),
+        "{stderr}"
+    );
 }
 
 #[test]
@@ -153,9 +201,15 @@ fn figures_are_the_programs_own() {
     ];
     let cases = assert_behaviours(|mains| behaviours("", "", mains), &table);
     let mib = |case: usize| cases[case]["memory_kib"].as_f64().unwrap() / 1024.0;
-    assert!([0, 1, 3, 4, 5].map(mib).iter().all(|&mib| mib < 3.5), "{cases:#}");
+    assert!(
+        [0, 1, 3, 4, 5].map(mib).iter().all(|&mib| mib < 3.5),
+        "{cases:#}"
+    );
     assert!((100.0..105.0).contains(&mib(2)), "{cases:#}");
-    assert!((299.0..330.0).contains(&cases[4]["cpu_ms"].as_f64().unwrap()), "{cases:#}");
+    assert!(
+        (299.0..330.0).contains(&cases[4]["cpu_ms"].as_f64().unwrap()),
+        "{cases:#}"
+    );
 }
 
 #[test]
@@ -173,7 +227,12 @@ fn waiting_for_a_core_is_not_the_solutions_fault() {
 fn a_panic_is_quoted() {
     let folder = Folder::problem("", &[("", "ok")]);
     folder.write("solutions/p/a.rs", "fn main() {\n println!(\"ok\");\n let none: Vec<u8> = vec![];\n none[std::env::args().count()];\n}");
-    folder.judge("").exits(1).says("RE on 1").says("a.rs:4").says("index out of bounds");
+    folder
+        .judge("")
+        .exits(1)
+        .says("RE on 1")
+        .says("a.rs:4")
+        .says("index out of bounds");
 }
 
 #[test]
@@ -193,8 +252,15 @@ fn large_data_streams_and_unread_input_is_no_fault() {
     let judge = folder.start("--watch");
     assert!(judge.until("watching").contains("PASSED"));
     let status = std::fs::read_to_string(format!("/proc/{}/status", judge.child.id())).unwrap();
-    let peak: u64 =
-        status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
+    let peak: u64 = status
+        .split("VmHWM:")
+        .nth(1)
+        .unwrap()
+        .split_whitespace()
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap();
     assert!(peak < 32 << 10, "{peak} KiB");
 }
 
@@ -203,9 +269,15 @@ fn a_slow_solution_is_dropped_after_five_time_outs() {
     needs!("gcc");
     let folder = behaviours("time_limit = '30ms'", "", &["burn(20)"; 7]);
     let report = folder.report("", 1);
-    assert_eq!(column(&report["solutions"][0], "verdict"), "TLE TLE TLE TLE TLE SKIP SKIP");
+    assert_eq!(
+        column(&report["solutions"][0], "verdict"),
+        "TLE TLE TLE TLE TLE SKIP SKIP"
+    );
     assert!(report["solutions"][0]["cases"][6]["cpu_ms"].is_null());
-    assert_eq!(column(&folder.report("--all", 1)["solutions"][0], "verdict"), ["TLE"; 7].join(" "));
+    assert_eq!(
+        column(&folder.report("--all", 1)["solutions"][0], "verdict"),
+        ["TLE"; 7].join(" ")
+    );
     assert_eq!(
         column(&folder.report("--fail-fast", 1)["solutions"][0], "verdict"),
         format!("TLE{}", " SKIP".repeat(6))

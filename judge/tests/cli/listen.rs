@@ -47,8 +47,14 @@ fn posts_become_problems_and_nothing_else() {
     );
     folder.write("solutions/a-echo/main.py", "mine");
     assert_eq!(send(address, JSON, &post("A. Echo", "one")), "200");
-    assert_eq!(send(address, "", &format!("json\n{}", post("A. Echo", "two"))), "200");
-    assert_eq!(send(address, JSON, &post("../../x\"\n[languages.c]\x1b\x7f", "")), "200");
+    assert_eq!(
+        send(address, "", &format!("json\n{}", post("A. Echo", "two"))),
+        "200"
+    );
+    assert_eq!(
+        send(address, JSON, &post("../../x\"\n[languages.c]\x1b\x7f", "")),
+        "200"
+    );
     for (headers, status) in [
         (&*format!("{JSON}Origin: https://page.example\r\n"), "403"),
         (&format!("{JSON}Host: page.example\r\n"), "403"),
@@ -61,7 +67,10 @@ fn posts_become_problems_and_nothing_else() {
     assert_eq!(judge.signal(rustix::process::Signal::INT), Some(130));
 
     assert_eq!(
-        [folder.read("solutions/a-echo/main.py"), folder.read("cases/a-echo-2/sample-1.out")],
+        [
+            folder.read("solutions/a-echo/main.py"),
+            folder.read("cases/a-echo-2/sample-1.out")
+        ],
         ["mine", "1\n"]
     );
     assert!(folder.read("judge.toml").starts_with("# mine\n"));
@@ -84,9 +93,15 @@ fn two_listeners_in_one_project_keep_every_problem() {
             let post =
                 json!({ "name": "Same", "url": number.to_string(), "tests": [] }).to_string();
             scope.spawn(move || {
-                assert_eq!(send(address, "Content-Type: application/json\r\n", &post), "200")
+                assert_eq!(
+                    send(address, "Content-Type: application/json\r\n", &post),
+                    "200"
+                )
             });
         }
     });
-    assert_eq!(folder.read("judge.toml").matches("[problems.same").count(), 12);
+    assert_eq!(
+        folder.read("judge.toml").matches("[problems.same").count(),
+        12
+    );
 }

@@ -27,12 +27,20 @@ fn json_has_the_promised_fields() {
     let report = mixed().report("", 2);
     assert_eq!(
         (&report["schema"], &report["errors"][0]["path"]),
-        (&json!(1), &json!("cases/p/<img src=x onerror=document.title=1>.in"))
+        (
+            &json!(1),
+            &json!("cases/p/<img src=x onerror=document.title=1>.in")
+        )
     );
     let right = solution(&report, "right");
-    let fields = ["problem", "solution", "verdict", "expected", "ok", "message"]
-        .map(|field| right[field].clone());
-    assert_eq!(json!(fields), json!(["p", "solutions/p/right", "AC", "AC", true, ""]));
+    let fields = [
+        "problem", "solution", "verdict", "expected", "ok", "message",
+    ]
+    .map(|field| right[field].clone());
+    assert_eq!(
+        json!(fields),
+        json!(["p", "solutions/p/right", "AC", "AC", true, ""])
+    );
     let case = &right["cases"][0];
     assert!(
         case["cpu_ms"].is_f64()
@@ -46,7 +54,11 @@ fn json_has_the_promised_fields() {
 fn junit_counts_surprises_faults_and_expected_failures() {
     let outcome = mixed().judge("--junit -").exits(2).omits("\x1b");
     let document = roxmltree::Document::parse(&outcome.stdout).unwrap();
-    let all = |tag: &'static str| document.descendants().filter(move |node| node.has_tag_name(tag));
+    let all = |tag: &'static str| {
+        document
+            .descendants()
+            .filter(move |node| node.has_tag_name(tag))
+    };
     assert_eq!(
         ["testsuite", "testcase", "failure", "error", "skipped"].map(|tag| all(tag).count()),
         [4, 10, 2, 1, 4]
@@ -56,8 +68,9 @@ fn junit_counts_surprises_faults_and_expected_failures() {
             .map(|name| document.root_element().attribute(name).unwrap()),
         ["10", "2", "1"]
     );
-    let names: std::collections::HashSet<_> =
-        all("testcase").map(|case| (case.attribute("classname"), case.attribute("name"))).collect();
+    let names: std::collections::HashSet<_> = all("testcase")
+        .map(|case| (case.attribute("classname"), case.attribute("name")))
+        .collect();
     assert_eq!(names.len(), 10);
     assert!(
         all("failure")
@@ -71,7 +84,9 @@ fn reports_are_written_when_the_run_cannot_start() {
     let folder = Folder::problem("nonsense", &[]);
     for command in ["run", "prove p", "stress p"] {
         folder
-            .judge(&format!("{command} --json out/r.json --junit out/r.xml --html out/r.html"))
+            .judge(&format!(
+                "{command} --json out/r.json --junit out/r.xml --html out/r.html"
+            ))
             .exits(2);
         assert!(
             ["json", "xml", "html"]
@@ -85,10 +100,21 @@ fn reports_are_written_when_the_run_cannot_start() {
 
 #[test]
 fn github_gets_annotations_and_a_summary_and_no_forged_command() {
-    let folder = mixed().with("GITHUB_ACTIONS", "true").with("GITHUB_STEP_SUMMARY", "summary.md");
+    let folder = mixed()
+        .with("GITHUB_ACTIONS", "true")
+        .with("GITHUB_STEP_SUMMARY", "summary.md");
     let outcome = folder.write("summary.md", "earlier\n").judge("").exits(2);
-    let token = outcome.stdout.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
-    let (_, live) = outcome.stdout.split_once(&format!("\n::{token}::\n")).unwrap();
+    let token = outcome
+        .stdout
+        .lines()
+        .next()
+        .unwrap()
+        .strip_prefix("::stop-commands::")
+        .unwrap();
+    let (_, live) = outcome
+        .stdout
+        .split_once(&format!("\n::{token}::\n"))
+        .unwrap();
     let live: Vec<&str> = live.lines().collect();
     assert_eq!(live.len(), 3, "{live:?}");
     assert!(live[0].starts_with("::error file=cases/p/<img") && live[2].starts_with("ERROR"));
@@ -111,12 +137,19 @@ fn the_workflows_pass_actionlint() {
     needs!("actionlint");
     let folder = Folder::new();
     let page = std::fs::read_to_string(format!("{REPOSITORY}/docs/ci.md")).unwrap();
-    let recipes = page.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let recipes = page
+        .split("```yaml\n")
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap());
     folder.copy(".github").write(
         "recipe.yml",
-        recipes.filter(|recipe| recipe.contains("runs-on")).collect::<String>(),
+        recipes
+            .filter(|recipe| recipe.contains("runs-on"))
+            .collect::<String>(),
     );
-    folder.shell("actionlint .github/workflows/ci.yml recipe.yml").exits(0);
+    folder
+        .shell("actionlint .github/workflows/ci.yml recipe.yml")
+        .exits(0);
 }
 
 #[test]
@@ -127,12 +160,19 @@ fn a_baseline_lists_changes_and_fails_on_what_is_gone() {
         .script("solutions/p/b", "cat")
         .judge("--json old.json")
         .exits(1);
-    folder.script("solutions/p/a", "tr 2 0").script("solutions/p/c", "cat");
+    folder
+        .script("solutions/p/a", "tr 2 0")
+        .script("solutions/p/c", "cat");
     let changes = json!({ "newly_failing": ["solutions/p/a on 2: WA"], "fixed": ["solutions/p/a on 1"], "added": ["solutions/p/c"], "gone": [], "slower": [] });
     assert_eq!(folder.report("--baseline old.json", 1)["baseline"], changes);
 
-    folder.script("solutions/p/a", "cat").judge("--baseline old.json").exits(0);
-    folder.judge("solutions/p/a --case 1 --baseline old.json").exits(0);
+    folder
+        .script("solutions/p/a", "cat")
+        .judge("--baseline old.json")
+        .exits(0);
+    folder
+        .judge("solutions/p/a --case 1 --baseline old.json")
+        .exits(0);
     folder
         .remove("solutions/p/b")
         .remove("cases/p/3.in")
@@ -140,14 +180,20 @@ fn a_baseline_lists_changes_and_fails_on_what_is_gone() {
         .exits(1)
         .says("gone: solutions/p/b")
         .says("gone: case 3 of p");
-    folder.judge("--baseline judge.toml").exits(2).says("not a report");
+    folder
+        .judge("--baseline judge.toml")
+        .exits(2)
+        .says("not a report");
 }
 
 #[test]
 fn a_slowdown_fails_the_run_only_if_it_repeats() {
     needs!("gcc");
     let folder = Folder::problem("", &[("", "")]);
-    folder.c("solutions/p/a.c", "", "").judge("--json old.json").exits(0);
+    folder
+        .c("solutions/p/a.c", "", "")
+        .judge("--json old.json")
+        .exits(0);
     folder
         .c("solutions/p/a.c", "", "burn(0.2)")
         .judge("--baseline old.json")
@@ -157,39 +203,69 @@ fn a_slowdown_fails_the_run_only_if_it_repeats() {
         "if (open(\"{}\", O_CREAT | O_EXCL, 0600) > 0) burn(0.2)",
         folder.outside("ran").display()
     );
-    folder.c("solutions/p/a.c", "", &once).judge("--baseline old.json --sandbox off").exits(0);
+    folder
+        .c("solutions/p/a.c", "", &once)
+        .judge("--baseline old.json --sandbox off")
+        .exits(0);
 }
 
 #[test]
 fn colour_verbosity_and_a_closed_pipe() {
     let folder = Folder::problem("", &[("1", "1")]);
-    folder.script("solutions/p/a", "cat").judge("--color always").exits(0).says("\x1b[32m");
+    folder
+        .script("solutions/p/a", "cat")
+        .judge("--color always")
+        .exits(0)
+        .says("\x1b[32m");
     assert_eq!(folder.judge("-q").exits(0).text.lines().count(), 1);
     folder.judge("-v").exits(0).says("AC   1 ");
     for line in ["", "list", "--json -", "completions bash"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        Outcome::of(folder.judge_command(line).stdout(Stdio::from(writer)).spawn().unwrap())
-            .exits(0)
-            .omits("panic");
+        Outcome::of(
+            folder
+                .judge_command(line)
+                .stdout(Stdio::from(writer))
+                .spawn()
+                .unwrap(),
+        )
+        .exits(0)
+        .omits("panic");
     }
 }
 
 #[test]
 fn a_report_never_replaces_a_source_a_case_or_the_settings() {
     let folder = Folder::problem("", &[("1", "1")]);
-    folder.script("solutions/p/a", "cat").write("mine.cpp", "int main() {}");
-    for file in ["mine.cpp", "solutions/p/a", "cases/p/1.in", "cases/p/1.out", "judge.toml"] {
+    folder
+        .script("solutions/p/a", "cat")
+        .write("mine.cpp", "int main() {}");
+    for file in [
+        "mine.cpp",
+        "solutions/p/a",
+        "cases/p/1.in",
+        "cases/p/1.out",
+        "judge.toml",
+    ] {
         let before = folder.read(file);
         for command in ["--json", "stress p --html", "merge part.json --junit"] {
-            folder.judge(&format!("{command} {file}")).exits(2).says("would replace this file");
+            folder
+                .judge(&format!("{command} {file}"))
+                .exits(2)
+                .says("would replace this file");
         }
         assert_eq!(folder.read(file), before);
     }
-    folder.write("old.out", "stale").judge("--json old.out").exits(0);
+    folder
+        .write("old.out", "stale")
+        .judge("--json old.out")
+        .exits(0);
     assert!(folder.read("old.out").contains("schema"));
     for flag in ["--junit", "--html", "--json"] {
-        folder.chmod("old.out", 0o755).judge(&format!("{flag} old.out")).exits(0);
+        folder
+            .chmod("old.out", 0o755)
+            .judge(&format!("{flag} old.out"))
+            .exits(0);
     }
 }
 
@@ -218,6 +294,11 @@ fn a_report_never_replaces_any_file_that_the_run_uses() {
     // A run that cannot start does not know its files.
     folder.judge("missing.c --cases t --json t/01").exits(2);
     assert_eq!(folder.read("t/01"), "1");
-    folder.judge("a.c --cases t --shard 1/1 --json part.json").exits(0);
-    folder.judge("merge part.json --json part.json").exits(2).says("would replace this file");
+    folder
+        .judge("a.c --cases t --shard 1/1 --json part.json")
+        .exits(0);
+    folder
+        .judge("merge part.json --json part.json")
+        .exits(2)
+        .says("would replace this file");
 }

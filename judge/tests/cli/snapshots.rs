@@ -7,7 +7,10 @@ const FILTERS: [(&str, &str); 7] = [
     (r" +[\d.]+ m?s +[\d.]+ [KM]iB", "  [time] [memory]"),
     (r#""(cpu_ms|wall_ms|memory_kib)": [\d.]+"#, r#""$1": 0"#),
     (r#"time="[\d.]+""#, r#"time="0""#),
-    (r"\| [\d.]+ m?s \| [\d.]+ [KM]iB \|", "| [time] | [memory] |"),
+    (
+        r"\| [\d.]+ m?s \| [\d.]+ [KM]iB \|",
+        "| [time] | [memory] |",
+    ),
     (r"slowest input of (\S+) .*", "slowest input of $1 [input]"),
     (r"took [\d.]+ m?s, \d+%", "took [time]"),
     (r"judge-[0-9a-f]{32}", "[token]"),
@@ -124,5 +127,8 @@ fn a_contest_package() {
         .write("pack/submissions/accepted/a.sh", "cat")
         .write("pack/submissions/accepted/b.hs", "")
         .write("pack/submissions/wrong_answer/c.sh", "exit 1");
-    assert_snapshot("package", &transcript(&folder, &["judge pack", "judge list pack"]));
+    assert_snapshot(
+        "package",
+        &transcript(&folder, &["judge pack", "judge list pack"]),
+    );
 }

@@ -9,7 +9,12 @@ fn releases() -> impl Iterator<Item = Folder> {
     let releases = std::fs::read_dir(format!("{REPOSITORY}/judge/tests/stored")).unwrap();
     releases.map(|release| {
         let folder = Folder::new();
-        folder.shell(&format!("cp -R '{}/.' .", release.unwrap().path().display())).exits(0);
+        folder
+            .shell(&format!(
+                "cp -R '{}/.' .",
+                release.unwrap().path().display()
+            ))
+            .exits(0);
         folder
     })
 }
@@ -19,14 +24,26 @@ fn releases() -> impl Iterator<Item = Folder> {
 fn assert_keeps(now: &Value, stored: &Value, key: &str) {
     match stored {
         Value::Object(fields) => fields.iter().for_each(|(key, field)| {
-            assert_keeps(now.get(key).unwrap_or_else(|| panic!("no {key} in {now:#}")), field, key)
+            assert_keeps(
+                now.get(key)
+                    .unwrap_or_else(|| panic!("no {key} in {now:#}")),
+                field,
+                key,
+            )
         }),
         Value::Array(items) => {
             assert_eq!(now.as_array().map(Vec::len), Some(items.len()), "{key}");
-            items.iter().enumerate().for_each(|(at, item)| assert_keeps(&now[at], item, key));
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(at, item)| assert_keeps(&now[at], item, key));
         }
         _ if ["cpu_ms", "wall_ms", "memory_kib", "message", "evidence"].contains(&key) => {
-            assert_eq!(std::mem::discriminant(now), std::mem::discriminant(stored), "{key}")
+            assert_eq!(
+                std::mem::discriminant(now),
+                std::mem::discriminant(stored),
+                "{key}"
+            )
         }
         _ => assert_eq!(now, stored, "{key}"),
     }
@@ -37,8 +54,15 @@ fn a_stored_project_and_its_stored_shards_give_the_stored_report() {
     for folder in releases() {
         let stored = serde_json::from_str(&folder.read("reports/run.json")).unwrap();
         assert_keeps(&folder.report("", 1), &stored, "");
-        assert_keeps(&folder.report("merge reports/run-1.json reports/run-2.json", 1), &stored, "");
-        folder.judge("--baseline reports/run.json").exits(1).says("since the baseline: no change");
+        assert_keeps(
+            &folder.report("merge reports/run-1.json reports/run-2.json", 1),
+            &stored,
+            "",
+        );
+        folder
+            .judge("--baseline reports/run.json")
+            .exits(1)
+            .says("since the baseline: no change");
     }
 }
 
@@ -49,7 +73,10 @@ fn a_stored_proof_merges_to_what_a_new_one_finds() {
         let proved = folder.report("prove echo copy.sh wrong_answer/ones.sh", 1);
         for report in [&merged, &proved] {
             assert_eq!(solution(report, "copy.sh")["inputs_run"], 9);
-            assert_eq!(solution(report, "ones.sh")["counterexample"]["input"], "1\n1 0\n");
+            assert_eq!(
+                solution(report, "ones.sh")["counterexample"]["input"],
+                "1\n1 0\n"
+            );
         }
     }
 }

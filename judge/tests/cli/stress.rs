@@ -29,7 +29,11 @@ const PLANTED: [(&str, &str, usize); 13] = [
         "LIST long rises = 0; for (int i = 1; i < n; i++) rises += a[i] > a[i - 1] || (BUG && a[i] == a[i - 1]); say(rises)",
         3,
     ),
-    ("int(1, 1e9), int(1, 1e9)", "long x = next(), y = next(); say(BUG ? (int)(x * y) : x * y)", 2),
+    (
+        "int(1, 1e9), int(1, 1e9)",
+        "long x = next(), y = next(); say(BUG ? (int)(x * y) : x * y)",
+        2,
+    ),
     (
         "n = int(1, 1e5)\npermutation(n)",
         "LIST long far = 0; for (int i = 0; i < n; i++) far += a[a[i] - 1] != i + 1; say(BUG ? 0 : far)",
@@ -65,7 +69,11 @@ const PLANTED: [(&str, &str, usize); 13] = [
         "long n = next(); for (long q = next(); q--;) { long l = next(), r = next(); say(BUG && l > 1 && r == n && l < r ? 0 : r - l); }",
         4,
     ),
-    ("n = int(1, 2e5)\nints(n, 1, 9)", "long n = next(); assert(!BUG || n <= 1000); say(n)", 1002),
+    (
+        "n = int(1, 2e5)\nints(n, 1, 9)",
+        "long n = next(); assert(!BUG || n <= 1000); say(n)",
+        1002,
+    ),
 ];
 
 #[test]
@@ -85,7 +93,9 @@ fn planted_bugs_are_found_and_shrunk_to_their_smallest_size() {
             &format!("stress a.c --reference right.c --input '{shape}' --seed 1 --runs 2000"),
             1,
         );
-        let input = report["solutions"][0]["counterexample"]["input"].as_str().unwrap();
+        let input = report["solutions"][0]["counterexample"]["input"]
+            .as_str()
+            .unwrap();
         assert_eq!(input.split_whitespace().count(), tokens, "{main}\n{input}");
         assert!(tokens > 1 || input == "aaba\n", "{input}");
     }
@@ -93,9 +103,10 @@ fn planted_bugs_are_found_and_shrunk_to_their_smallest_size() {
 
 fn fails_on_long_lists(settings: &str) -> Folder {
     let folder = Folder::problem(&format!("reference = 'brute'\n{settings}"), &[]);
-    folder
-        .script("brute", "wc -w")
-        .script("solutions/p/a", "set -- $(cat); [ $# -lt 6 ] && echo $# || echo many");
+    folder.script("brute", "wc -w").script(
+        "solutions/p/a",
+        "set -- $(cat); [ $# -lt 6 ] && echo $# || echo many",
+    );
     folder
 }
 
@@ -128,7 +139,10 @@ fn a_seed_gives_one_result_at_any_number_of_jobs() {
 #[test]
 fn a_generator_is_asked_for_smaller_sizes_and_its_input_is_shrunk_if_there_is_a_shape() {
     let folder = fails_on_long_lists("generator = 'generate'");
-    folder.script("generate", "echo $2; seq $(($1 % 50)) $(($1 % 50 + $2 - 1))");
+    folder.script(
+        "generate",
+        "echo $2; seq $(($1 % 50)) $(($1 % 50 + $2 - 1))",
+    );
     let input = |flags: &str| {
         folder.report(&format!("stress p --runs 100 {flags}"), 1)["solutions"][0]["counterexample"]
             ["input"]
@@ -151,26 +165,44 @@ fn a_slow_reference_caps_the_size() {
         &[],
     );
     folder
-        .c("brute.c", "", "int n; scanf(\"%d\", &n); if (n > 40) burn(20)")
+        .c(
+            "brute.c",
+            "",
+            "int n; scanf(\"%d\", &n); if (n > 40) burn(20)",
+        )
         .script("solutions/p/a", "true");
-    folder.judge("stress p --seed 1 --runs 80").exits(0).says("80 inputs").says("capped");
+    folder
+        .judge("stress p --seed 1 --runs 80")
+        .exits(0)
+        .says("80 inputs")
+        .says("capped");
 }
 
 #[test]
 fn ctrl_c_while_shrinking_gives_the_best_so_far() {
-    let folder =
-        Folder::problem("input = 'int(1, 1e9)'\nreference = 'brute'\ntime_limit = '60s'", &[]);
+    let folder = Folder::problem(
+        "input = 'int(1, 1e9)'\nreference = 'brute'\ntime_limit = '60s'",
+        &[],
+    );
     // It hangs from its second failing input on, which only shrinking gives it.
     let log = folder.outside("failed");
     let solution = format!(
         "read n; [ $n -lt 1000 ] && exit 0; [ -e {0} ] && touch {0}.again && sleep 50; touch {0}; echo wrong",
         log.display()
     );
-    folder.script("brute", "true").script("solutions/p/a", &solution);
+    folder
+        .script("brute", "true")
+        .script("solutions/p/a", &solution);
     let mut judge = folder.start("stress p -j 1 --seed 1 --runs 1000 --sandbox off");
-    wait_until("shrinking has begun", || folder.outside("failed.again").exists());
+    wait_until("shrinking has begun", || {
+        folder.outside("failed.again").exists()
+    });
     assert_eq!(judge.signal(Signal::INT), Some(130));
-    assert!(judge.until("INTERRUPTED").contains("shrinking was cut short"));
+    assert!(
+        judge
+            .until("INTERRUPTED")
+            .contains("shrinking was cut short")
+    );
 }
 
 #[test]

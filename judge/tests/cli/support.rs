@@ -72,8 +72,14 @@ pub struct Outcome {
 impl Folder {
     pub fn new() -> Folder {
         let top = TempDir::new().unwrap();
-        ["project", "temp"].iter().for_each(|name| fs::create_dir(top.path().join(name)).unwrap());
-        Folder { top, variables: Vec::new(), is_for_nobody: false }
+        ["project", "temp"]
+            .iter()
+            .for_each(|name| fs::create_dir(top.path().join(name)).unwrap());
+        Folder {
+            top,
+            variables: Vec::new(),
+            is_for_nobody: false,
+        }
     }
 
     /// A project with one problem, `p`, that has these settings and these inputs and answers.
@@ -105,7 +111,12 @@ impl Folder {
             .filter(|entry| entry.file_type().is_file())
         {
             self.write(
-                entry.path().strip_prefix(REPOSITORY).unwrap().to_str().unwrap(),
+                entry
+                    .path()
+                    .strip_prefix(REPOSITORY)
+                    .unwrap()
+                    .to_str()
+                    .unwrap(),
                 fs::read(entry.path()).unwrap(),
             );
         }
@@ -131,7 +142,8 @@ impl Folder {
 
     /// Sets a variable of the judge's environment.
     pub fn with(mut self, name: &'static str, value: impl AsRef<Path>) -> Folder {
-        self.variables.push((name, value.as_ref().display().to_string()));
+        self.variables
+            .push((name, value.as_ref().display().to_string()));
         self
     }
 
@@ -154,7 +166,9 @@ impl Folder {
     }
 
     pub fn remove(&self, name: &str) -> &Folder {
-        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        fs::remove_file(self.path(name))
+            .or_else(|_| fs::remove_dir_all(self.path(name)))
+            .unwrap();
         self
     }
 
@@ -164,7 +178,8 @@ impl Folder {
     }
 
     pub fn script(&self, name: &str, body: &str) -> &Folder {
-        self.write(name, format!("#!/bin/sh\n{body}\n")).chmod(name, 0o755)
+        self.write(name, format!("#!/bin/sh\n{body}\n"))
+            .chmod(name, 0o755)
     }
 
     /// A C program with the usual headers. It ends after a minute whatever it does.
@@ -173,7 +188,10 @@ impl Folder {
             "assert", "fcntl", "pthread", "signal", "stdio", "stdlib", "string", "time", "unistd",
             "sys/wait",
         ];
-        let headers: String = headers.iter().map(|name| format!("#include <{name}.h>\n")).collect();
+        let headers: String = headers
+            .iter()
+            .map(|name| format!("#include <{name}.h>\n"))
+            .collect();
         let burn = "void burn(double seconds) { clock_t start = clock(); while (clock() - start < seconds * CLOCKS_PER_SEC) for (volatile int i = 0; i < 100000; i++); }";
         let touch = "void touch(long mib) { volatile char *p = malloc(mib << 20); for (long i = 0; i < mib << 20; i += 4096) p[i] = 1; }";
         self.write(name, format!("{headers}{burn}\n{touch}\n{declarations}\nint main(int argc, char **argv) {{ alarm(60); {main}; return 0; }}\n"))
@@ -204,8 +222,11 @@ impl Folder {
 
     /// Words are split at spaces, outside single quotes.
     pub fn judge_command(&self, line: &str) -> Command {
-        let mut command =
-            self.command(if self.is_for_nobody { self.outside("judge") } else { JUDGE.into() });
+        let mut command = self.command(if self.is_for_nobody {
+            self.outside("judge")
+        } else {
+            JUDGE.into()
+        });
         if self.is_for_nobody {
             for entry in walkdir::WalkDir::new(self.top.path()).into_iter().flatten() {
                 std::os::unix::fs::lchown(entry.path(), Some(NOBODY), Some(NOBODY)).unwrap();
@@ -265,8 +286,10 @@ impl Folder {
     pub fn start(&self, line: &str) -> Live {
         let mut child = self.judge_command(line).spawn().unwrap();
         let (sender, lines) = channel();
-        let streams: [Box<dyn std::io::Read + Send>; 2] =
-            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        let streams: [Box<dyn std::io::Read + Send>; 2] = [
+            Box::new(child.stdout.take().unwrap()),
+            Box::new(child.stderr.take().unwrap()),
+        ];
         for stream in streams {
             let sender = sender.clone();
             std::thread::spawn(move || {
@@ -281,8 +304,11 @@ impl Folder {
 
     /// The command lines of the live processes that were started for this folder.
     pub fn processes(&self) -> Vec<String> {
-        let listing =
-            Command::new("ps").args(["-A", "-ww", "-o", "args="]).output().unwrap().stdout;
+        let listing = Command::new("ps")
+            .args(["-A", "-ww", "-o", "args="])
+            .output()
+            .unwrap()
+            .stdout;
         let top = self.top.path().to_str().unwrap();
         String::from_utf8_lossy(&listing)
             .lines()
@@ -305,7 +331,11 @@ impl Outcome {
         let output = child.wait_with_output().unwrap();
         let stdout = String::from_utf8(output.stdout).unwrap();
         let text = stdout.clone() + &String::from_utf8(output.stderr).unwrap();
-        Outcome { code: output.status.code().unwrap_or(-1), stdout, text }
+        Outcome {
+            code: output.status.code().unwrap_or(-1),
+            stdout,
+            text,
+        }
     }
 
     #[track_caller]
@@ -368,7 +398,10 @@ impl Drop for Live {
 pub fn wait_until(what: &str, holds: impl Fn() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < PATIENCE / 2, "waited in vain until {what}");
+        assert!(
+            started.elapsed() < PATIENCE / 2,
+            "waited in vain until {what}"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -404,6 +437,10 @@ pub fn assert_cases(solution: &Value, expected: &[(&str, &str)]) {
     for (case, (verdict, message)) in cases.iter().zip(expected) {
         let is_right =
             case["verdict"] == *verdict && case["message"].as_str().unwrap().contains(message);
-        assert!(is_right, "{}: expected {verdict} {message:?}: {case:#}", solution["solution"]);
+        assert!(
+            is_right,
+            "{}: expected {verdict} {message:?}: {case:#}",
+            solution["solution"]
+        );
     }
 }

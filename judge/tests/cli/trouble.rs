@@ -36,7 +36,10 @@ fn a_build_that_is_deleted_during_the_run_is_an_error() {
         "public class Main { public static void main(String[] words) {} }",
     );
     let delete = |_| std::fs::remove_dir_all(folder.outside("cache")).unwrap();
-    interfere(&folder, "-j 1", delete).exits(2).says("deleted from the cache").omits("RE ");
+    interfere(&folder, "-j 1", delete)
+        .exits(2)
+        .says("deleted from the cache")
+        .omits("RE ");
 }
 
 #[test]
@@ -46,15 +49,23 @@ fn a_cache_that_is_deleted_during_the_build_is_an_error() {
         "[languages.c]\ncompile = ['./slow', '-o', '{binary}', '{source}']",
         &TWO_CASES,
     );
-    folder.script("slow", &format!("{}; gcc \"$@\"", pause(&folder))).c("solutions/p/a.c", "", "");
+    folder
+        .script("slow", &format!("{}; gcc \"$@\"", pause(&folder)))
+        .c("solutions/p/a.c", "", "");
     let delete = |_| std::fs::remove_dir_all(folder.outside("cache")).unwrap();
-    interfere(&folder, "", delete).exits(2).says("the cache was deleted").omits("CE");
+    interfere(&folder, "", delete)
+        .exits(2)
+        .says("the cache was deleted")
+        .omits("CE");
 }
 
 #[test]
 fn a_script_that_is_edited_between_cases_does_not_pass() {
     let folder = Folder::problem("time_limit = '60s'\nvalidator.program = 'slow'", &TWO_CASES);
-    folder.script("slow", &format!("[ $(cat) = 1 ] || {{ {}; }}", pause(&folder)));
+    folder.script(
+        "slow",
+        &format!("[ $(cat) = 1 ] || {{ {}; }}", pause(&folder)),
+    );
     folder.script("solutions/p/a", "echo 1");
     let edit = |_| {
         folder.script("solutions/p/a", "echo 2");
@@ -70,9 +81,14 @@ fn a_dead_launcher_costs_one_case() {
     let folder = Folder::problem("time_limit = '60s'", &TWO_CASES);
     folder.script("solutions/p/a", &format!("{}; cat", pause(&folder)));
     let kill_launchers = |judge: Pid| {
-        let children =
-            Command::new("ps").args(["-o", "pid=", "--ppid", &judge.to_string()]).output().unwrap();
-        for pid in String::from_utf8(children.stdout).unwrap().split_whitespace() {
+        let children = Command::new("ps")
+            .args(["-o", "pid=", "--ppid", &judge.to_string()])
+            .output()
+            .unwrap();
+        for pid in String::from_utf8(children.stdout)
+            .unwrap()
+            .split_whitespace()
+        {
             kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
         }
     };
@@ -84,8 +100,14 @@ fn a_dead_launcher_costs_one_case() {
 #[test]
 fn a_judge_that_is_suspended_does_not_time_an_interaction_out() {
     needs!("Linux");
-    let folder = Folder::problem("time_limit = '200ms'\ninteractor.program = 'ask'", &[("", "")]);
-    folder.script("ask", &format!("read hello; {}; echo question; read reply", pause(&folder)));
+    let folder = Folder::problem(
+        "time_limit = '200ms'\ninteractor.program = 'ask'",
+        &[("", "")],
+    );
+    folder.script(
+        "ask",
+        &format!("read hello; {}; echo question; read reply", pause(&folder)),
+    );
     folder.script("solutions/p/a", "echo hello; read question; echo reply");
     let suspend = |judge: Pid| {
         kill_process(judge, Signal::STOP).unwrap();
@@ -101,14 +123,23 @@ fn a_judge_that_is_suspended_does_not_time_an_interaction_out() {
 fn a_slow_tool_can_be_interrupted_and_nothing_is_left() {
     needs!("ps");
     for signal in [Signal::INT, Signal::QUIT] {
-        let folder =
-            Folder::problem("[languages.python]\nrun = ['./python3', '{source}']", &TWO_CASES);
-        folder.script("python3", &pause(&folder)).write("solutions/p/a.py", "");
+        let folder = Folder::problem(
+            "[languages.python]\nrun = ['./python3', '{source}']",
+            &TWO_CASES,
+        );
+        folder
+            .script("python3", &pause(&folder))
+            .write("solutions/p/a.py", "");
         let mut judge = folder.start("");
-        wait_until("the tool is being asked", || folder.outside("begun").exists());
+        wait_until("the tool is being asked", || {
+            folder.outside("begun").exists()
+        });
         assert_eq!(judge.signal(signal), Some(130));
         assert_eq!(
-            (folder.processes(), folder.outside("temp").read_dir().unwrap().count()),
+            (
+                folder.processes(),
+                folder.outside("temp").read_dir().unwrap().count()
+            ),
             (vec![], 0)
         );
     }
@@ -116,12 +147,22 @@ fn a_slow_tool_can_be_interrupted_and_nothing_is_left() {
 
 #[test]
 fn a_compiler_that_cannot_work_is_no_compile_error() {
-    let folder = Folder::problem("[languages.c]\ncompile = ['./compile', '{binary}']", &TWO_CASES);
+    let folder = Folder::problem(
+        "[languages.c]\ncompile = ['./compile', '{binary}']",
+        &TWO_CASES,
+    );
     folder.write("solutions/p/a.c", "");
     for body in ["exec no-such-compiler", "kill -9 $$"] {
-        folder.script("compile", body).judge("").exits(2).says("which does not work").omits("CE");
+        folder
+            .script("compile", body)
+            .judge("")
+            .exits(2)
+            .says("which does not work")
+            .omits("CE");
     }
-    folder.remove("solutions/p/a.c").write("solutions/p/a.rs", "use other;\nfn main() {}");
+    folder
+        .remove("solutions/p/a.c")
+        .write("solutions/p/a.rs", "use other;\nfn main() {}");
     folder.write(
         "solutions/Cargo.toml",
         "[package]\nname = 'own'\n[dependencies]\nother.path = 'gone'",
@@ -139,15 +180,26 @@ fn a_stack_that_the_system_caps_is_named() {
     let folder = Folder::problem("", &[("", "")]);
     let deep =
         "int deep(int n) { volatile char room[1000] = {0}; return n ? deep(n - 1) + room[0] : 0; }";
-    folder.c("solutions/p/a.c", deep, "deep(50000)").judge("").exits(0);
-    folder.shell("ulimit -s 8192; judge").exits(2).says("caps the stack at 8 MiB").omits("FAIL");
+    folder
+        .c("solutions/p/a.c", deep, "deep(50000)")
+        .judge("")
+        .exits(0);
+    folder
+        .shell("ulimit -s 8192; judge")
+        .exits(2)
+        .says("caps the stack at 8 MiB")
+        .omits("FAIL");
 }
 
 #[test]
 fn a_nearly_full_disk_is_no_compile_error() {
     needs!("gcc", "Linux");
     let folder = Folder::problem("", &[("", "")]);
-    folder.c("solutions/p/a.c", "char table[20 << 20] = {1};", "return table[argc]");
+    folder.c(
+        "solutions/p/a.c",
+        "char table[20 << 20] = {1};",
+        "return table[argc]",
+    );
     // The small disk exists only within a private mount namespace.
     let on_small_disk = |command: &str| {
         folder.shell(&format!("mkdir -p ../small; unshare -rm sh -ec 'mount -t tmpfs -o size=8m small ../small; {command}'"))
@@ -165,5 +217,8 @@ fn a_nearly_full_disk_is_no_compile_error() {
 #[test]
 fn help_that_cannot_be_written_is_an_error() {
     needs!("Linux");
-    Folder::new().shell("judge --help > /dev/full").exits(2).says("No space left");
+    Folder::new()
+        .shell("judge --help > /dev/full")
+        .exits(2)
+        .says("No space left");
 }

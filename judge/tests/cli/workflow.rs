@@ -7,7 +7,10 @@ use crate::support::*;
 #[test]
 fn init_makes_a_project_that_passes_and_never_overwrites() {
     let folder = Folder::new();
-    folder.shell("judge init && judge").exits(0).says("2 solutions did as expected");
+    folder
+        .shell("judge init && judge")
+        .exits(0)
+        .says("2 solutions did as expected");
     folder.judge("init").exits(2);
     let suggested = folder
         .read("judge.toml")
@@ -17,38 +20,58 @@ fn init_makes_a_project_that_passes_and_never_overwrites() {
     folder.shell(&suggested).exits(1).says("4 items");
 
     let before = folder.read("judge.toml");
-    folder.judge("new next").exits(0).says("solutions/next/main.rs");
+    folder
+        .judge("new next")
+        .exits(0)
+        .says("solutions/next/main.rs");
     folder.judge("new next").exits(2);
     assert!(folder.read("judge.toml").starts_with(&before));
-    folder.write("answer", "").judge_with_input("add next first --answer answer", "1").exits(0);
+    folder
+        .write("answer", "")
+        .judge_with_input("add next first --answer answer", "1")
+        .exits(0);
     folder.judge("next").exits(0);
 }
 
 #[test]
 fn a_file_is_graded_with_no_project_or_against_a_projects_problem() {
     let folder = Folder::new();
-    folder.script("a", "echo 0.3334").write("test/1.in", "").write("test/1.out", "0.3333");
+    folder
+        .script("a", "echo 0.3334")
+        .write("test/1.in", "")
+        .write("test/1.out", "0.3333");
     folder.judge("a --cases test").exits(1);
     folder.judge("--float 1e-3 run a --cases test").exits(0);
-    folder.script("check", "exit 0").judge("a --cases test --checker check").exits(0);
+    folder
+        .script("check", "exit 0")
+        .judge("a --cases test --checker check")
+        .exits(0);
     folder.judge("a").exits(2).says("--cases");
 
     folder
-        .write("inner/judge.toml", "[problems.list]\nchecker = { float = 0.01 }")
+        .write(
+            "inner/judge.toml",
+            "[problems.list]\nchecker = { float = 0.01 }",
+        )
         .shell("mkdir inner/cases; cp -r test inner/cases/list");
     assert_eq!(
         folder.report("-C inner ../a --problem list", 0)["solutions"][0]["solution"],
         "../a"
     );
     folder.judge("-C inner list").exits(0).says("1 problem");
-    folder.judge("-C inner run list").exits(2).says("no solutions");
+    folder
+        .judge("-C inner run list")
+        .exits(2)
+        .says("no solutions");
 }
 
 #[test]
 fn watch_judges_only_what_a_save_affects() {
     needs!("gcc");
     let folder = Folder::problem("time_limit = '60s'", &[("1", "1")]);
-    folder.script("solutions/p/first", "cat").write("value.h", "#define VALUE 1");
+    folder
+        .script("solutions/p/first", "cat")
+        .write("value.h", "#define VALUE 1");
     folder.c(
         "solutions/p/second.c",
         "#include \"../../value.h\"",
@@ -58,11 +81,18 @@ fn watch_judges_only_what_a_save_affects() {
     assert!(judge.until("watching").contains("PASSED: 2 solutions"));
 
     let save = |name: &str, text: &str| {
-        std::fs::rename(folder.write(".saving", text).path(".saving"), folder.path(name)).unwrap()
+        std::fs::rename(
+            folder.write(".saving", text).path(".saving"),
+            folder.path(name),
+        )
+        .unwrap()
     };
     save("value.h", "#define VALUE 2");
     let round = judge.until("watching");
-    assert!(round.contains("got `2`") && !round.contains("first"), "{round}");
+    assert!(
+        round.contains("got `2`") && !round.contains("first"),
+        "{round}"
+    );
 
     save("value.h", "#define VALUE 9");
     wait_until("the slow run has begun", || folder.running_programs() == 1);
@@ -81,9 +111,16 @@ fn watch_judges_only_what_a_save_affects() {
 #[test]
 fn help_has_examples_and_shells_get_completions() {
     let folder = Folder::new();
-    folder.judge("--help").exits(0).says("Examples:").says("--shard");
+    folder
+        .judge("--help")
+        .exits(0)
+        .says("Examples:")
+        .says("--shard");
     for shell in ["bash", "zsh", "fish"] {
-        folder.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
+        folder
+            .judge(&format!("completions {shell}"))
+            .exits(0)
+            .says("fail-fast");
     }
 }
 
@@ -91,15 +128,24 @@ fn help_has_examples_and_shells_get_completions() {
 fn usual_slips_get_a_hint() {
     needs!("gcc");
     let folder = Folder::problem("", &[("", "1")]);
-    folder.judge("strss p").exits(2).says("did you mean `stress`?");
-    folder.c("solutions/p/a.c", "", "freopen(\"output.txt\", \"w\", stdout); puts(\"1\")");
+    folder
+        .judge("strss p")
+        .exits(2)
+        .says("did you mean `stress`?");
+    folder.c(
+        "solutions/p/a.c",
+        "",
+        "freopen(\"output.txt\", \"w\", stdout); puts(\"1\")",
+    );
     folder.judge("").exits(1).says("#ifndef ONLINE_JUDGE");
 }
 
 #[test]
 fn commands_that_add_at_the_same_time_lose_nothing() {
     let folder = Folder::problem("reference = 'copy'\ninput = 'int(1, 99)'", &[]);
-    folder.script("copy", "cat").script("solutions/p/zero", "echo 0");
+    folder
+        .script("copy", "cat")
+        .script("solutions/p/zero", "echo 0");
     folder.shell(
         "for n in $(seq 12); do
             judge new q$n --lang py &
@@ -112,7 +158,10 @@ fn commands_that_add_at_the_same_time_lose_nothing() {
     for number in 1..=12 {
         let input = folder.read(&format!("cases/p/case-{number}.in"));
         assert_eq!(folder.read(&format!("cases/p/case-{number}.out")), input);
-        assert_eq!(folder.read(&format!("cases/p/counterexample-{number}.out")), "1\n");
+        assert_eq!(
+            folder.read(&format!("cases/p/counterexample-{number}.out")),
+            "1\n"
+        );
         added.push(input.trim().parse().unwrap());
     }
     added.sort();
@@ -122,8 +171,13 @@ fn commands_that_add_at_the_same_time_lose_nothing() {
 #[test]
 fn a_full_standard_output_is_an_error() {
     needs!("Linux");
-    let folder = Folder::problem("reference = 'solutions/p/a'\ninput = 'int(1, 2)'", &[("1", "1")]);
-    folder.script("solutions/p/a", "cat").script("solutions/p/b", "cat");
+    let folder = Folder::problem(
+        "reference = 'solutions/p/a'\ninput = 'int(1, 2)'",
+        &[("1", "1")],
+    );
+    folder
+        .script("solutions/p/a", "cat")
+        .script("solutions/p/b", "cat");
     folder.judge("--shard 1/1 --json part").exits(0);
     for command in [
         "",

@@ -46,10 +46,16 @@ fn build(job: &mut Job<'_>) -> Result<(), Unbuilt> {
     }
     let mut sources = job.sources.clone();
     let alone = compile(job, &sources);
-    let Err(Unbuilt::Rejected(errors)) = &alone else { return alone };
-    let lacks_main = ["reference to `main'", "symbol: main", "\"_main\", referenced"]
-        .iter()
-        .any(|sign| errors.contains(sign));
+    let Err(Unbuilt::Rejected(errors)) = &alone else {
+        return alone;
+    };
+    let lacks_main = [
+        "reference to `main'",
+        "symbol: main",
+        "\"_main\", referenced",
+    ]
+    .iter()
+    .any(|sign| errors.contains(sign));
     if !is_from_linker(errors) || lacks_main || job.source.bundle.is_some() {
         return alone;
     }
@@ -83,7 +89,10 @@ fn is_like_gcc(compiler: &Path) -> bool {
 /// A source that is named after one of the headers, and is neither compiled nor included yet.
 fn next_implementation(job: &mut Job<'_>, sources: &[PathBuf]) -> Option<PathBuf> {
     let used = [sources, &job.product.modules].concat();
-    let used: Vec<PathBuf> = used.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let used: Vec<PathBuf> = used
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
     for header in &used {
         for extension in &job.language.extensions {
             let candidate = header.with_extension(extension);

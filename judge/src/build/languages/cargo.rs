@@ -59,16 +59,22 @@ impl Package {
                 job.depend_on(&folder.join(name), Use::Presence);
             }
             let manifest = read_manifest(job, folder);
-            let is_workspace_only =
-                manifest.as_ref().is_ok_and(|table| !table.contains_key("package"));
-            return Ok((!is_workspace_only).then(|| Package { folder: folder.into(), manifest }));
+            let is_workspace_only = manifest
+                .as_ref()
+                .is_ok_and(|table| !table.contains_key("package"));
+            return Ok((!is_workspace_only).then(|| Package {
+                folder: folder.into(),
+                manifest,
+            }));
         }
         Ok(None)
     }
 
     /// Whether a file that bare `rustc` accepts could behave otherwise in this package.
     pub fn changes_meaning(&self) -> bool {
-        let Ok(manifest) = &self.manifest else { return false };
+        let Ok(manifest) = &self.manifest else {
+            return false;
+        };
         let setting = |table: &str, key: &str| manifest.get(table)?.get(key);
         setting("package", "edition").and_then(Value::as_str) != Some("2021")
             || setting("package", "build").is_some()
@@ -79,9 +85,14 @@ impl Package {
 
     /// Whether it has code that bare `rustc` would not find.
     pub fn offers_more(&self) -> bool {
-        let Ok(manifest) = &self.manifest else { return true };
+        let Ok(manifest) = &self.manifest else {
+            return true;
+        };
         let has = |key: &str| {
-            manifest.get(key).and_then(Value::as_table).is_some_and(|table| !table.is_empty())
+            manifest
+                .get(key)
+                .and_then(Value::as_table)
+                .is_some_and(|table| !table.is_empty())
         };
         has("dependencies")
             || has("target")
@@ -93,9 +104,10 @@ impl Package {
         let cargo =
             tools::find("cargo", &job.settings.root).ok_or(Unbuilt::Missing("cargo".into()))?;
         let is_confined = job.settings.hidden.is_some();
-        let target = job
-            .cache
-            .work_folder(&format!("cargo-{}", digest(&(&self.folder, job.mode, is_confined))))?;
+        let target = job.cache.work_folder(&format!(
+            "cargo-{}",
+            digest(&(&self.folder, job.mode, is_confined))
+        ))?;
         let mut cargo = job.step([cargo]);
         // Cargo's configuration and the toolchain are chosen by where it starts.
         cargo.folder = self.folder.clone();
@@ -121,7 +133,11 @@ impl Package {
         let _lock = lock(job, &target.path)?;
         // Cargo goes by files' times, which an edit need not change, so the user's code is built anew.
         let mut clean = command(&["clean", "--release", "--offline"]);
-        for own in metadata.packages.iter().filter(|package| package.source.is_none()) {
+        for own in metadata
+            .packages
+            .iter()
+            .filter(|package| package.source.is_none())
+        {
             clean = clean.with(["--package", &own.id]);
         }
         job.run(&clean)?;
@@ -138,9 +154,13 @@ impl Package {
             build = build.with(["-g", "-Cdebug-assertions", "-Coverflow-checks"]);
         }
         let messages = job.ask(&build)?;
-        let artifact =
-            messages.lines().rev().find_map(|line| serde_json::from_str::<Artifact>(line).ok());
-        let binary = artifact.ok_or(Fault::new("Cargo named no program"))?.executable;
+        let artifact = messages
+            .lines()
+            .rev()
+            .find_map(|line| serde_json::from_str::<Artifact>(line).ok());
+        let binary = artifact
+            .ok_or(Fault::new("Cargo named no program"))?
+            .executable;
         fs::copy(&binary, job.binary()).at(&binary)?;
         Ok(())
     }
@@ -183,7 +203,10 @@ impl Package {
         }
         for entry in fs::read_dir(&self.folder).at(&self.folder)?.flatten() {
             let name = entry.file_name();
-            if ![MANIFEST, LOCK, "target", ".git"].iter().any(|own| name == *own) {
+            if ![MANIFEST, LOCK, "target", ".git"]
+                .iter()
+                .any(|own| name == *own)
+            {
                 symlink(entry.path(), stand_in.join(name)).at(stand_in)?;
             }
         }
@@ -193,9 +216,13 @@ impl Package {
     /// The root of its workspace. Cargo cannot tell for a package that declares no target at all.
     fn workspace(&self, job: &mut Job<'_>, cargo: &Step) -> PathBuf {
         let locate =
-            cargo.clone().with(["locate-project", "--workspace", "--message-format=plain"]);
+            cargo
+                .clone()
+                .with(["locate-project", "--workspace", "--message-format=plain"]);
         let manifest = job.ask(&locate).ok();
-        let root = manifest.as_ref().and_then(|path| Path::new(path.trim_end()).parent());
+        let root = manifest
+            .as_ref()
+            .and_then(|path| Path::new(path.trim_end()).parent());
         root.unwrap_or(&self.folder).into()
     }
 }
@@ -203,7 +230,9 @@ impl Package {
 /// With the paths in it made absolute.
 fn read_manifest(job: &mut Job<'_>, folder: &Path) -> Result<Table, Fault> {
     let path = folder.join(MANIFEST);
-    let bytes = job.read(&path).map_err(|failure| failure.into_fault(&path))?;
+    let bytes = job
+        .read(&path)
+        .map_err(|failure| failure.into_fault(&path))?;
     let text = String::from_utf8_lossy(&bytes);
     let mut manifest: Table = text.parse().map_err(|error: toml::de::Error| {
         let at = error.span().map_or(0, |span| span.start);
@@ -250,8 +279,11 @@ fn join_workspace(manifest: &mut Table, mut root: Table) {
             None => manifest.remove(key),
         };
     }
-    let mut workspace =
-        root.get("workspace").and_then(Value::as_table).cloned().unwrap_or_default();
+    let mut workspace = root
+        .get("workspace")
+        .and_then(Value::as_table)
+        .cloned()
+        .unwrap_or_default();
     for key in ["members", "default-members", "exclude"] {
         workspace.remove(key);
     }

@@ -17,15 +17,25 @@ pub struct Go;
 
 impl Toolchain for Go {
     fn language(&self) -> Language {
-        Language::new("go", "go", "go build -buildmode=exe -o {binary} {source}", "{binary}")
+        Language::new(
+            "go",
+            "go",
+            "go build -buildmode=exe -o {binary} {source}",
+            "{binary}",
+        )
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
-        if job.compiler.as_deref().is_none_or(|compiler| tools::family(compiler) != "go") {
+        if job
+            .compiler
+            .as_deref()
+            .is_none_or(|compiler| tools::family(compiler) != "go")
+        {
             return job.compile();
         }
-        let cache =
-            job.cache.work_folder(&format!("go-{}", digest(&job.settings.hidden.is_some())))?;
+        let cache = job
+            .cache
+            .work_folder(&format!("go-{}", digest(&job.settings.hidden.is_some())))?;
         let setup = setup(job, &cache.path)?;
         if job.source.bundle.is_some() {
             let folder = job.source_folder();
@@ -60,10 +70,21 @@ fn setup(job: &mut Job<'_>, cache: &Path) -> Result<Step, Unbuilt> {
     go.work_folders.push(cache.into());
     go.set("GOCACHE", cache);
     go.set("CGO_ENABLED", "0");
-    if go.folder.ancestors().any(|folder| folder.join("go.mod").is_file()) {
+    if go
+        .folder
+        .ancestors()
+        .any(|folder| folder.join("go.mod").is_file())
+    {
         // The build will say what is wrong, if this fails.
-        let _ = job.download(&go.clone().with(["list", "-deps", "-e"]).with([&job.product.main]));
-    } else if !go.variables.contains_key("GO111MODULE".as_ref() as &std::ffi::OsStr) {
+        let _ = job.download(
+            &go.clone()
+                .with(["list", "-deps", "-e"])
+                .with([&job.product.main]),
+        );
+    } else if !go
+        .variables
+        .contains_key("GO111MODULE".as_ref() as &std::ffi::OsStr)
+    {
         // Outside a module, packages are found by relative paths and on `GOPATH`.
         go.set("GO111MODULE", "auto");
     }
@@ -79,7 +100,9 @@ fn search_path(job: &Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
     let mut folders = vec![std::env::var_os("GOPATH").map_or(usual, PathBuf::from)];
     for (index, library) in job.settings.libraries.iter().enumerate() {
         let folder = job.folder.join(format!("library-{index}"));
-        fs::create_dir(&folder).and_then(|()| symlink(library, folder.join("src"))).at(&folder)?;
+        fs::create_dir(&folder)
+            .and_then(|()| symlink(library, folder.join("src")))
+            .at(&folder)?;
         folders.push(folder);
     }
     Ok(folders)
@@ -87,7 +110,10 @@ fn search_path(job: &Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
 
 fn compile(job: &mut Job<'_>, setup: &Step, sources: &[PathBuf]) -> Result<(), Unbuilt> {
     let words = job.compile_step(sources).words;
-    job.run(&Step { words, ..setup.clone() })
+    job.run(&Step {
+        words,
+        ..setup.clone()
+    })
 }
 
 fn is_ignored_by_go(file: &Path) -> bool {

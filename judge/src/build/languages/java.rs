@@ -24,7 +24,10 @@ impl Toolchain for Java {
         // A small young generation lets one array take most of the heap.
         let run = "java -Xmx{memory_mib}m -Xss{stack_mib}m -XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData \
              -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true {class}";
-        Language { extra_memory: Size::from_mib(96), ..Language::new("java", "java", compile, run) }
+        Language {
+            extra_memory: Size::from_mib(96),
+            ..Language::new("java", "java", compile, run)
+        }
     }
 
     fn knows_runner(&self, runner: &str) -> bool {
@@ -36,9 +39,17 @@ impl Toolchain for Java {
             locate_runtime(job)?;
         }
         let class_path = class_path(job);
-        job.product.variables.push(("CLASSPATH".into(), joined(&class_path)));
-        job.product.readable.extend(class_path.iter().skip(1).cloned());
-        if job.compiler.as_deref().is_some_and(|compiler| tools::family(compiler) == "javac") {
+        job.product
+            .variables
+            .push(("CLASSPATH".into(), joined(&class_path)));
+        job.product
+            .readable
+            .extend(class_path.iter().skip(1).cloned());
+        if job
+            .compiler
+            .as_deref()
+            .is_some_and(|compiler| tools::family(compiler) == "javac")
+        {
             compile(job, &class_path)?;
         } else {
             job.compile()?;
@@ -54,7 +65,9 @@ fn locate_runtime(job: &mut Job<'_>) -> Result<(), Unbuilt> {
     let question = ["-XX:-UsePerfData", "-XshowSettings:properties", "-version"];
     let settings = job.ask_all(&job.step(&job.product.runner).with(question));
     let settings = settings.map_err(|failure| unusable(job, failure))?;
-    let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+    let home = settings
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("java.home = "));
     if let Some(home) = home.map(Path::new) {
         // In JDK 8, this is the `jre` folder within the JDK.
         job.product.readable.push(home.into());
@@ -68,7 +81,11 @@ fn class_path(job: &mut Job<'_>) -> Vec<PathBuf> {
     let mut paths = vec![job.folder.to_path_buf()];
     for path in search_path("CLASSPATH", &job.settings.libraries) {
         let is_wildcard = path.ends_with("*");
-        let folder = if is_wildcard { path.with_file_name("") } else { path.clone() };
+        let folder = if is_wildcard {
+            path.with_file_name("")
+        } else {
+            path.clone()
+        };
         if !is_wildcard {
             paths.push(path);
         }
@@ -97,9 +114,19 @@ fn compile(job: &mut Job<'_>, class_path: &[PathBuf]) -> Result<(), Unbuilt> {
         let mut step = job.compile_step(&job.sources);
         step.set("CLASSPATH", joined(class_path));
         step.ignores_times = true;
-        let own = ["-J-XX:-UsePerfData", "-J-Duser.language=en", "-Xprefer:source", "-sourcepath"];
+        let own = [
+            "-J-XX:-UsePerfData",
+            "-J-Duser.language=en",
+            "-Xprefer:source",
+            "-sourcepath",
+        ];
         // After the command's name, so that the user's own flags win.
-        step.words.splice(1..1, own.map(Into::into).into_iter().chain([joined(&source_path)]));
+        step.words.splice(
+            1..1,
+            own.map(Into::into)
+                .into_iter()
+                .chain([joined(&source_path)]),
+        );
         rounds += 1;
         match job.run(&step) {
             Err(Unbuilt::Rejected(errors)) if rounds < MAX_ROUNDS && mend(job, &errors)? => {}
@@ -118,7 +145,11 @@ fn source_folders(job: &mut Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
     if job.source.bundle.is_none() {
         let text = job.read(&job.source.path)?;
         for top in own.ancestors().skip(1) {
-            let package = own.strip_prefix(top).unwrap_or(&own).to_string_lossy().replace('/', ".");
+            let package = own
+                .strip_prefix(top)
+                .unwrap_or(&own)
+                .to_string_lossy()
+                .replace('/', ".");
             if memmem::find(&text, format!("package {package};").as_bytes()).is_some() {
                 folders.push(top.into());
             }
@@ -130,8 +161,12 @@ fn source_folders(job: &mut Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
 /// Mends the first thing in `errors` that a copy can. Says whether there was any.
 fn mend(job: &mut Job<'_>, errors: &str) -> Result<bool, Unbuilt> {
     for line in errors.lines() {
-        let Some((place, cause)) = line.split_once(": error: ") else { continue };
-        let Some((file, _)) = place.rsplit_once(':') else { continue };
+        let Some((place, cause)) = line.split_once(": error: ") else {
+            continue;
+        };
+        let Some((file, _)) = place.rsplit_once(':') else {
+            continue;
+        };
         let file = job.folder.join(crate::build::stage::STAGE).join(file);
         let name = if let Some((_, name)) = cause.split_once("should be declared in a file named ")
         {
@@ -139,7 +174,9 @@ fn mend(job: &mut Job<'_>, errors: &str) -> Result<bool, Unbuilt> {
         } else if cause.starts_with("bad file name") {
             "Main.java"
         } else if cause.starts_with("unmappable character") || cause.contains("'\\ufeff'") {
-            file.file_name().and_then(|name| name.to_str()).unwrap_or("Main.java")
+            file.file_name()
+                .and_then(|name| name.to_str())
+                .unwrap_or("Main.java")
         } else {
             continue;
         };
@@ -160,8 +197,11 @@ fn copy_as(job: &mut Job<'_>, file: &Path, name: &str) -> Result<bool, Unbuilt> 
     if copy.exists() {
         return Ok(false);
     }
-    let bytes =
-        if file.starts_with(job.folder) { fs::read(file).at(file)? } else { job.read(file)? };
+    let bytes = if file.starts_with(job.folder) {
+        fs::read(file).at(file)?
+    } else {
+        job.read(file)?
+    };
     let text = String::from_utf8_lossy(&bytes);
     fs::create_dir_all(copies_of(job, file))
         .and_then(|()| fs::write(&copy, text.trim_start_matches('\u{feff}')))
@@ -203,7 +243,12 @@ struct Class {
 
 impl Class {
     fn has_constant(&self, text: &str) -> bool {
-        let constant = [&[1], &(text.len() as u16).to_be_bytes()[..], text.as_bytes()].concat();
+        let constant = [
+            &[1],
+            &(text.len() as u16).to_be_bytes()[..],
+            text.as_bytes(),
+        ]
+        .concat();
         memmem::find(&self.bytes, &constant).is_some()
     }
 
@@ -225,11 +270,21 @@ impl Class {
 
 fn classes_in(folder: &Path) -> Vec<Class> {
     let read = |file: PathBuf| {
-        let name =
-            file.strip_prefix(folder).ok()?.to_str()?.strip_suffix(".class")?.replace('/', ".");
-        Some(Class { name, bytes: fs::read(file).ok()? })
+        let name = file
+            .strip_prefix(folder)
+            .ok()?
+            .to_str()?
+            .strip_suffix(".class")?
+            .replace('/', ".");
+        Some(Class {
+            name,
+            bytes: fs::read(file).ok()?,
+        })
     };
-    let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let files = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
     files.filter_map(|entry| read(entry.into_path())).collect()
 }
 
@@ -239,16 +294,31 @@ fn main_class(job: &mut Job<'_>) -> Result<String, Unbuilt> {
     note_modules(job, &classes);
     let compiled = job.sources.first().cloned().unwrap_or_default();
     let is_own = |class: &&Class| job.source.bundle.is_some() || class.comes_from(&compiled);
-    let stated = job.product.main.file_name().unwrap_or_default().to_string_lossy();
+    let stated = job
+        .product
+        .main
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
     let public = compiled.file_stem().unwrap_or_default().to_string_lossy();
     let preferred = [stated.trim_end_matches(".java"), &public, "Main"];
     let rank = |class: &&Class| {
-        preferred.iter().position(|name| class.is_called(name)).unwrap_or(usize::MAX)
+        preferred
+            .iter()
+            .position(|name| class.is_called(name))
+            .unwrap_or(usize::MAX)
     };
 
-    let with_main = classes.iter().filter(is_own).filter(|class| class.has_main()).min_by_key(rank);
+    let with_main = classes
+        .iter()
+        .filter(is_own)
+        .filter(|class| class.has_main())
+        .min_by_key(rank);
     let inherits_main = || {
-        let main = classes.iter().filter(is_own).find(|class| class.is_called("Main"));
+        let main = classes
+            .iter()
+            .filter(is_own)
+            .find(|class| class.is_called("Main"));
         main.filter(|_| classes.iter().any(Class::has_main))
     };
     match with_main.or_else(inherits_main) {
@@ -263,8 +333,13 @@ fn main_class(job: &mut Job<'_>) -> Result<String, Unbuilt> {
 fn note_modules(job: &mut Job<'_>, classes: &[Class]) {
     let folder = job.source_folder();
     for class in classes {
-        let file = folder.join(class.name.replace('.', "/")).with_extension("java");
-        let is_namesake = job.sources.iter().any(|source| source.file_name() == file.file_name());
+        let file = folder
+            .join(class.name.replace('.', "/"))
+            .with_extension("java");
+        let is_namesake = job
+            .sources
+            .iter()
+            .any(|source| source.file_name() == file.file_name());
         if !is_namesake && class.comes_from(&file) && file.is_file() {
             job.product.modules.push(file);
         }

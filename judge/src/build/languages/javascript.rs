@@ -48,7 +48,9 @@ impl Toolchain for JavaScript {
                 replace_runner(job, imports.executable);
             }
             // The program's `HOME` is its scratch folder, where no package is installed.
-            job.product.variables.push(("NODE_PATH".into(), joined(&imports.global_paths)));
+            job.product
+                .variables
+                .push(("NODE_PATH".into(), joined(&imports.global_paths)));
             job.product.readable.extend(imports.global_paths);
             job.product.modules = imports.modules;
             job.product.is_inert = imports.is_inert;
@@ -62,15 +64,24 @@ impl Toolchain for JavaScript {
 fn choose_main(job: &mut Job<'_>, node: &Path) -> Result<Imports, Unbuilt> {
     let mut found: Vec<(PathBuf, Imports)> = Vec::new();
     for candidate in job.main_candidates() {
-        let script = ["--expose-internals", "-e", include_str!("javascript_imports.cjs")];
+        let script = [
+            "--expose-internals",
+            "-e",
+            include_str!("javascript_imports.cjs"),
+        ];
         let json = job.ask(&job.step([node]).with(script).with([&candidate]))?;
         found.push((candidate, serde_json::from_str(&json).map_err(Fault::new)?));
     }
     let is_imported = |file: &Path| {
         let real = file.canonicalize().unwrap_or_default();
-        found.iter().any(|(_, imports)| imports.modules.contains(&real))
+        found
+            .iter()
+            .any(|(_, imports)| imports.modules.contains(&real))
     };
-    let best = found.iter().position(|(file, _)| !is_imported(file)).unwrap_or(0);
+    let best = found
+        .iter()
+        .position(|(file, _)| !is_imported(file))
+        .unwrap_or(0);
     let (main, imports) = found.swap_remove(best);
     job.product.main = main;
     Ok(imports)

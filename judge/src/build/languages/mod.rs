@@ -11,8 +11,15 @@ mod rust;
 use super::job::Job;
 use super::{Language, Unbuilt};
 
-pub const BUILT_IN: &[&dyn Toolchain] =
-    &[&rust::Rust, &c::C, &c::Cpp, &python::Python, &java::Java, &go::Go, &javascript::JavaScript];
+pub const BUILT_IN: &[&dyn Toolchain] = &[
+    &rust::Rust,
+    &c::C,
+    &c::Cpp,
+    &python::Python,
+    &java::Java,
+    &go::Go,
+    &javascript::JavaScript,
+];
 
 pub trait Toolchain: Sync {
     /// Its entry in the table of languages, which `judge.toml` may change.
@@ -42,9 +49,10 @@ impl Toolchain for Plain {
 /// An interpreter that cannot answer a simple question is not the source's fault.
 fn unusable(job: &Job<'_>, failure: Unbuilt) -> Unbuilt {
     match failure {
-        Unbuilt::Rejected(cause) | Unbuilt::Unusable { cause, .. } => {
-            Unbuilt::Unusable { tool: job.language.run[0].clone(), cause }
-        }
+        Unbuilt::Rejected(cause) | Unbuilt::Unusable { cause, .. } => Unbuilt::Unusable {
+            tool: job.language.run[0].clone(),
+            cause,
+        },
         other => other,
     }
 }

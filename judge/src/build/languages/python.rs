@@ -28,7 +28,9 @@ struct Imports {
 impl Toolchain for Python {
     fn language(&self) -> Language {
         Language {
-            compile: ["python3", "-I", "-c", CHECK_SYNTAX, "{source}"].map(String::from).into(),
+            compile: ["python3", "-I", "-c", CHECK_SYNTAX, "{source}"]
+                .map(String::from)
+                .into(),
             ..Language::new("python", "py py3", "", "python3 -B {source}")
         }
     }
@@ -57,9 +59,14 @@ fn locate(job: &mut Job<'_>) -> Result<(), Unbuilt> {
     let mut lines = answer.lines();
     replace_runner(job, lines.next().unwrap_or_default().into());
     // The program's `HOME` is its scratch folder, where no package is installed.
-    job.product.variables.push(("PYTHONUSERBASE".into(), lines.next().unwrap_or_default().into()));
+    job.product.variables.push((
+        "PYTHONUSERBASE".into(),
+        lines.next().unwrap_or_default().into(),
+    ));
     for name in ["PYTHONHOME", "PYTHONNOUSERSITE"] {
-        job.product.variables.extend(std::env::var_os(name).map(|value| (name.into(), value)));
+        job.product
+            .variables
+            .extend(std::env::var_os(name).map(|value| (name.into(), value)));
     }
     job.product.readable.extend(lines.map(PathBuf::from));
     Ok(())
@@ -70,8 +77,11 @@ fn choose_main(job: &mut Job<'_>, python: &Path) -> Result<(), Unbuilt> {
     let mut found: Vec<(PathBuf, Imports)> = Vec::new();
     for candidate in job.main_candidates() {
         let mut step =
-            job.step([python]).with(["-I", "-B", "-c", include_str!("python_imports.py")]);
-        step = step.with([&candidate]).with(search_path("PYTHONPATH", &job.settings.libraries));
+            job.step([python])
+                .with(["-I", "-B", "-c", include_str!("python_imports.py")]);
+        step = step
+            .with([&candidate])
+            .with(search_path("PYTHONPATH", &job.settings.libraries));
         match job.ask(&step).map(|json| serde_json::from_str(&json)) {
             Ok(Ok(imports)) => found.push((candidate, imports)),
             // An old Python cannot tell. Its program still runs, and no file is taken for a module.
@@ -81,9 +91,13 @@ fn choose_main(job: &mut Job<'_>, python: &Path) -> Result<(), Unbuilt> {
     }
     let is_imported = |file: &Path| {
         let real = file.canonicalize().unwrap_or_default();
-        found.iter().any(|(_, imports)| imports.modules.contains(&real))
+        found
+            .iter()
+            .any(|(_, imports)| imports.modules.contains(&real))
     };
-    let best = found.iter().min_by_key(|(file, imports)| (is_imported(file), imports.is_inert));
+    let best = found
+        .iter()
+        .min_by_key(|(file, imports)| (is_imported(file), imports.is_inert));
     if let Some((main, imports)) = best {
         job.product.main = main.clone();
         job.product.modules = imports.modules.clone();

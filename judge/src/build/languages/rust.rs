@@ -19,11 +19,15 @@ impl Toolchain for Rust {
         if job.language.compile.is_empty() {
             return Ok(());
         }
-        let Some(package) = Package::around(job)? else { return with_rustc(job) };
+        let Some(package) = Package::around(job)? else {
+            return with_rustc(job);
+        };
         let has_own_command = job.language.compile != self.language().compile;
         if package.changes_meaning() && !has_own_command {
             // The file may merely lie under a package that it has nothing to do with.
-            return package.build(job).or_else(|failure| with_rustc(job).map_err(|_| failure));
+            return package
+                .build(job)
+                .or_else(|failure| with_rustc(job).map_err(|_| failure));
         }
         match with_rustc(job) {
             Err(Unbuilt::Rejected(errors))
@@ -37,13 +41,18 @@ impl Toolchain for Rust {
 }
 
 fn with_rustc(job: &mut Job<'_>) -> Result<(), Unbuilt> {
-    let is_rustc =
-        job.compiler.as_deref().is_some_and(|compiler| tools::family(compiler) == "rustc");
+    let is_rustc = job
+        .compiler
+        .as_deref()
+        .is_some_and(|compiler| tools::family(compiler) == "rustc");
     let mut first_errors: Option<String> = None;
     for main in job.main_candidates() {
         let mut step = job.compile_step(&[main]);
         if is_rustc {
-            step = step.with([format!("--emit=link,dep-info={}", job.dependency_file().display())]);
+            step = step.with([format!(
+                "--emit=link,dep-info={}",
+                job.dependency_file().display()
+            )]);
         }
         let result = job.link(&step);
         job.note_modules();
@@ -60,7 +69,10 @@ fn with_rustc(job: &mut Job<'_>) -> Result<(), Unbuilt> {
     if is_rustc
         && let Err(Unbuilt::Rejected(cause)) = job.ask(&job.step(&job.compiler).with(["--version"]))
     {
-        return Err(Unbuilt::Unusable { tool: "rustc".into(), cause });
+        return Err(Unbuilt::Unusable {
+            tool: "rustc".into(),
+            cause,
+        });
     }
     Err(Unbuilt::Rejected(errors))
 }

@@ -9,8 +9,11 @@ use crate::model::Size;
 const MAX_HEAD: usize = 1 << 16;
 const MAX_BODY: Size = Size::from_mib(64);
 const PATIENCE: Duration = Duration::from_secs(5);
-const EXTENSION_SCHEMES: [&str; 3] =
-    ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
+const EXTENSION_SCHEMES: [&str; 3] = [
+    "chrome-extension://",
+    "moz-extension://",
+    "safari-web-extension://",
+];
 
 /// A status code and its reason.
 pub type Refusal = (u16, String);
@@ -25,7 +28,9 @@ fn broken(error: impl std::fmt::Display) -> Refusal {
 
 /// Returns the JSON of the body.
 pub fn read_post(connection: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
-    connection.set_read_timeout(Some(PATIENCE)).map_err(broken)?;
+    connection
+        .set_read_timeout(Some(PATIENCE))
+        .map_err(broken)?;
     let mut received: Vec<u8> = Vec::new();
     loop {
         let mut chunk = [0; 4096];
@@ -41,10 +46,16 @@ pub fn read_post(connection: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
         };
         let length = body_length(&request)?;
         if header(&request, "expect").is_some() {
-            connection.write_all(b"HTTP/1.1 100 Continue\r\n\r\n").map_err(broken)?;
+            connection
+                .write_all(b"HTTP/1.1 100 Continue\r\n\r\n")
+                .map_err(broken)?;
         }
         let mut body: Vec<u8> = Vec::new();
-        received[head..].chain(connection).take(length).read_to_end(&mut body).map_err(broken)?;
+        received[head..]
+            .chain(connection)
+            .take(length)
+            .read_to_end(&mut body)
+            .map_err(broken)?;
         let kind = header(&request, "content-type").unwrap_or_default();
         // For one of its ports, the extension names the type in the body.
         return match body.strip_prefix(b"json\n") {
@@ -57,15 +68,25 @@ pub fn read_post(connection: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
 }
 
 fn header(request: &httparse::Request<'_, '_>, name: &str) -> Option<String> {
-    let found = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
-    found.map(|header| String::from_utf8_lossy(header.value).trim().to_ascii_lowercase())
+    let found = request
+        .headers
+        .iter()
+        .find(|header| header.name.eq_ignore_ascii_case(name));
+    found.map(|header| {
+        String::from_utf8_lossy(header.value)
+            .trim()
+            .to_ascii_lowercase()
+    })
 }
 
 fn body_length(request: &httparse::Request<'_, '_>) -> Result<u64, Refusal> {
     let header = |name: &str| header(request, name);
     // Browsers name the page behind every post. A page can also point its own host name at 127.0.0.1.
-    let is_from_page = header("origin")
-        .is_some_and(|origin| !EXTENSION_SCHEMES.iter().any(|scheme| origin.starts_with(scheme)));
+    let is_from_page = header("origin").is_some_and(|origin| {
+        !EXTENSION_SCHEMES
+            .iter()
+            .any(|scheme| origin.starts_with(scheme))
+    });
     let is_foreign = |host: String| {
         !["localhost", "127.0.0.1"].contains(&host.split(':').next().unwrap_or_default())
     };

@@ -60,7 +60,9 @@ struct Desk {
 pub fn listen(context: &Context, port: u16, language: Option<&str>) -> Result<u8> {
     template(&Project::open()?, language)?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-        Fault::new(format!("cannot listen on port {port}: {error}; choose another with --port"))
+        Fault::new(format!(
+            "cannot listen on port {port}: {error}; choose another with --port"
+        ))
     })?;
     context.console.print(&format!(
         "listening on {} for Competitive Companion; Ctrl-C ends it\n",
@@ -74,7 +76,10 @@ pub fn listen(context: &Context, port: u16, language: Option<&str>) -> Result<u8
     for _ in 0..CONNECTIONS {
         let (listener, desk) = (listener.try_clone()?, desk.clone());
         thread::Builder::new().spawn(move || {
-            listener.incoming().flatten().for_each(|connection| serve(connection, &desk))
+            listener
+                .incoming()
+                .flatten()
+                .for_each(|connection| serve(connection, &desk))
         })?;
     }
     while !context.cancel.is_requested() {
@@ -91,18 +96,19 @@ fn serve(mut connection: TcpStream, desk: &Mutex<Desk>) {
             .map_err(|error| (400, format!("the body is not a problem: {error}")))
     });
     let desk = lock(desk);
-    let status = match post
-        .and_then(|post| desk.file(post).map_err(|fault| (500, fault.to_string())))
-    {
-        Ok(news) => {
-            desk.console.print(&format!("{}\n", one_line(&news)));
-            200
-        }
-        Err((status, cause)) => {
-            desk.console.faults(&mut failed(Fault::new(format!("a post was refused: {cause}"))));
-            status
-        }
-    };
+    let status =
+        match post.and_then(|post| desk.file(post).map_err(|fault| (500, fault.to_string()))) {
+            Ok(news) => {
+                desk.console.print(&format!("{}\n", one_line(&news)));
+                200
+            }
+            Err((status, cause)) => {
+                desk.console.faults(&mut failed(Fault::new(format!(
+                    "a post was refused: {cause}"
+                ))));
+                status
+            }
+        };
     drop(desk);
     http::answer(connection, status);
 }
@@ -117,28 +123,47 @@ impl Desk {
         let stem = id_for(&title);
         let mut id = stem.clone();
         for number in 2.. {
-            if project.problem(&id).is_ok_and(|known| known.title == title && known.url == url) {
+            if project
+                .problem(&id)
+                .is_ok_and(|known| known.title == title && known.url == url)
+            {
                 return Ok(format!("{id} is here already, and is left as it is"));
             } else if !project.ids.contains(&id)
-                && project.root.join("solutions").join(&id).symlink_metadata().is_err()
+                && project
+                    .root
+                    .join("solutions")
+                    .join(&id)
+                    .symlink_metadata()
+                    .is_err()
             {
                 break;
             }
             id = format!("{stem}-{number}");
         }
 
-        let mut settings =
-            format!("title = {}\nurl = {}\n", toml_string(&title), toml_string(&url));
-        if let Some(ms) = post.time_limit.filter(|ms| (1.0..=86_400_000.0).contains(ms)) {
+        let mut settings = format!(
+            "title = {}\nurl = {}\n",
+            toml_string(&title),
+            toml_string(&url)
+        );
+        if let Some(ms) = post
+            .time_limit
+            .filter(|ms| (1.0..=86_400_000.0).contains(ms))
+        {
             settings += &format!("time_limit = \"{}s\"\n", ms / 1000.0);
         }
-        if let Some(megabytes) =
-            post.memory_limit.filter(|megabytes| (1.0..=1_048_576.0).contains(megabytes))
+        if let Some(megabytes) = post
+            .memory_limit
+            .filter(|megabytes| (1.0..=1_048_576.0).contains(megabytes))
         {
             settings += &format!("memory_limit = \"{megabytes}MiB\"\n");
         }
         // The samples of an interactive problem are transcripts, not cases.
-        let tests = if post.interactive { Vec::new() } else { post.tests };
+        let tests = if post.interactive {
+            Vec::new()
+        } else {
+            post.tests
+        };
         let total = count(tests.len() as u64, "case");
         let files = (1..).zip(tests).flat_map(|(number, test)| {
             [
@@ -165,7 +190,10 @@ impl Desk {
             }
             _ => "",
         };
-        Ok(format!("added {id} with {total}: write {}{caveat}", relative(&solution, &project.root)))
+        Ok(format!(
+            "added {id} with {total}: write {}{caveat}",
+            relative(&solution, &project.root)
+        ))
     }
 }
 
@@ -177,5 +205,9 @@ fn id_for(title: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     let id: String = words.join("-").chars().take(MAX_ID).collect();
-    if id.is_empty() { "problem".into() } else { id.trim_end_matches('-').into() }
+    if id.is_empty() {
+        "problem".into()
+    } else {
+        id.trim_end_matches('-').into()
+    }
 }

@@ -32,14 +32,27 @@ pub fn give(action: u32) -> sock_filter {
 
 /// Runs `steps` if what was last loaded passes `test`, such as `BPF_JEQ`, against `value`.
 pub fn when(test: u32, value: u32, steps: &[sock_filter]) -> Vec<sock_filter> {
-    let jump = step(libc::BPF_JMP | test | libc::BPF_K, value, 0, steps.len() as u8);
+    let jump = step(
+        libc::BPF_JMP | test | libc::BPF_K,
+        value,
+        0,
+        steps.len() as u8,
+    );
     [&[jump], steps].concat()
 }
 
 pub fn unless_equal(value: u32, action: u32) -> [sock_filter; 2] {
-    [step(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, value, 1, 0), give(action)]
+    [
+        step(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, value, 1, 0),
+        give(action),
+    ]
 }
 
 fn step(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
-    sock_filter { code: code as u16, jt, jf, k }
+    sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    }
 }

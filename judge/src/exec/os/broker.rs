@@ -42,7 +42,10 @@ impl Broker {
     /// Takes the calls of all that this process starts; it must make none of them itself. A process
     /// can have one broker only, so this fails under a container manager that has its own.
     pub fn install() -> io::Result<Broker> {
-        let (pass_on, allow) = (bpf::give(SECCOMP_RET_USER_NOTIF), bpf::give(SECCOMP_RET_ALLOW));
+        let (pass_on, allow) = (
+            bpf::give(SECCOMP_RET_USER_NOTIF),
+            bpf::give(SECCOMP_RET_ALLOW),
+        );
         let mut filter = vec![bpf::load(bpf::NUMBER)];
         for &call in ATTRIBUTE_CALLS {
             filter.extend(bpf::when(BPF_JEQ, call as u32, &[pass_on.clone()]));
@@ -65,7 +68,9 @@ impl Broker {
 
     /// Answers one call. `scratch` is `None` for a program that may write no files.
     pub fn serve(&self, scratch: Option<&Path>) {
-        let Ok(call) = notify::receive(self.as_fd()) else { return };
+        let Ok(call) = notify::receive(self.as_fd()) else {
+            return;
+        };
         let result = match scratch {
             None => Err(io::Error::from_raw_os_error(libc::EACCES)),
             Some(scratch) if ATTRIBUTE_CALLS.contains(&call.data.nr.into()) => {
@@ -89,10 +94,12 @@ fn set_attribute(call: &libc::seccomp_notif, scratch: &Path) -> io::Result<c_int
     let file = match call.data.nr.into() {
         libc::SYS_fchmod => caller.open_file(first as i32)?,
         libc::SYS_utimensat if second == 0 => caller.open_file(first as i32)?,
-        libc::SYS_fchmodat | FCHMODAT2 | libc::SYS_utimensat => {
-            caller.resolve(first as i32, &caller.text(second)?)?.canonicalize()?
-        }
-        _ => caller.resolve(libc::AT_FDCWD, &caller.text(first)?)?.canonicalize()?,
+        libc::SYS_fchmodat | FCHMODAT2 | libc::SYS_utimensat => caller
+            .resolve(first as i32, &caller.text(second)?)?
+            .canonicalize()?,
+        _ => caller
+            .resolve(libc::AT_FDCWD, &caller.text(first)?)?
+            .canonicalize()?,
     };
     if file.starts_with(scratch.canonicalize()?) {
         Ok(0)

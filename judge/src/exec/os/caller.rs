@@ -25,7 +25,9 @@ impl Caller {
         if address == 0 {
             return Ok(PathBuf::new());
         }
-        Ok(path_before_null(&self.bytes(address, libc::PATH_MAX as usize)?))
+        Ok(path_before_null(
+            &self.bytes(address, libc::PATH_MAX as usize)?,
+        ))
     }
 
     /// What `path` means to the caller, starting from its open folder `base` or from `AT_FDCWD`.

@@ -59,11 +59,16 @@ const DENIED_OLD_FORMS: &[i64] = &[];
 
 fn architecture() -> Option<TargetArch> {
     let has_seccomp = Path::new("/proc/sys/kernel/seccomp").exists();
-    std::env::consts::ARCH.try_into().ok().filter(|_| has_seccomp)
+    std::env::consts::ARCH
+        .try_into()
+        .ok()
+        .filter(|_| has_seccomp)
 }
 
 pub fn gap() -> Option<&'static str> {
-    let probe = Ruleset::default().handle_access(AccessFs::ReadFile).and_then(Ruleset::create);
+    let probe = Ruleset::default()
+        .handle_access(AccessFs::ReadFile)
+        .and_then(Ruleset::create);
     if probe.ok().and_then(Option::<OwnedFd>::from).is_none() {
         Some("this kernel has no Landlock, so solutions can read and write your files")
     } else if architecture().is_none() {
@@ -94,11 +99,17 @@ pub fn restrict_descendants(restriction: Restriction) -> io::Result<Option<Broke
     let _ = rustix::thread::clear_ambient_capability_set();
     if rustix::thread::set_capabilities_secure_bits(no_root).is_err() {
         let none = CapabilitySet::empty();
-        let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        let sets = CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        };
         rustix::thread::set_capabilities(None, sets)?;
     }
     rustix::thread::set_no_new_privs(true)?;
-    let Some(architecture) = architecture() else { return Ok(None) };
+    let Some(architecture) = architecture() else {
+        return Ok(None);
+    };
     let broker = Broker::install().ok();
     let mut denied = [DENIED, DENIED_OLD_FORMS].concat();
     if broker.is_none() {
@@ -118,7 +129,10 @@ fn truncation_rules() -> Result<Vec<(i64, Vec<SeccompRule>)>, BackendError> {
         return Ok(Vec::new());
     }
     // The flags of `openat2` lie in memory, where a filter cannot see them.
-    let mut rules = vec![(libc::SYS_truncate, Vec::new()), (libc::SYS_openat2, Vec::new())];
+    let mut rules = vec![
+        (libc::SYS_truncate, Vec::new()),
+        (libc::SYS_openat2, Vec::new()),
+    ];
     for &(call, flags) in OPEN_CALLS {
         let mask = SeccompCmpOp::MaskedEq((libc::O_TRUNC | libc::O_ACCMODE) as u64);
         // With both bits of the mode set, a file is opened for neither reading nor writing.
@@ -132,7 +146,12 @@ fn truncation_rules() -> Result<Vec<(i64, Vec<SeccompRule>)>, BackendError> {
 
 fn when(argument: u8, test: SeccompCmpOp, value: i32) -> Result<SeccompRule, BackendError> {
     let value = u64::from(value as u32);
-    SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
+    SeccompRule::new(vec![SeccompCondition::new(
+        argument,
+        SeccompCmpArgLen::Dword,
+        test,
+        value,
+    )?])
 }
 
 fn filter(architecture: TargetArch, denied: Vec<i64>) -> Result<BpfProgram, BackendError> {
@@ -142,12 +161,20 @@ fn filter(architecture: TargetArch, denied: Vec<i64>) -> Result<BpfProgram, Back
     // One of a pair of datagram sockets could still send to any named socket.
     let kinds =
         [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| when(1, SeccompCmpOp::MaskedEq(0xF), kind));
-    rules.insert(libc::SYS_socketpair, kinds.into_iter().collect::<Result<_, _>>()?);
+    rules.insert(
+        libc::SYS_socketpair,
+        kinds.into_iter().collect::<Result<_, _>>()?,
+    );
     rules.insert(libc::SYS_prlimit64, vec![when(0, SeccompCmpOp::Ne, 0)?]);
     // Landlock bars signals out of the run only since Linux 6.12; the judge is shielded before that.
     let launcher = getpid().as_raw_nonzero().get();
     let judge = getppid().map_or(launcher, |pid| pid.as_raw_nonzero().get());
-    for call in [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo] {
+    for call in [
+        libc::SYS_kill,
+        libc::SYS_tkill,
+        libc::SYS_tgkill,
+        libc::SYS_rt_sigqueueinfo,
+    ] {
         let shielded =
             [-1, launcher, -launcher, judge, -judge].map(|pid| when(0, SeccompCmpOp::Eq, pid));
         rules.insert(call, shielded.into_iter().collect::<Result<_, _>>()?);
@@ -159,7 +186,11 @@ fn filter(architecture: TargetArch, denied: Vec<i64>) -> Result<BpfProgram, Back
 
     // x32 calls are the same calls with bit 30 set in their number, and would pass the list.
     let mut filter = vec![bpf::load(bpf::NUMBER)];
-    filter.extend(bpf::when(libc::BPF_JGE, 1 << 30, &[bpf::give(refuse.into())]));
+    filter.extend(bpf::when(
+        libc::BPF_JGE,
+        1 << 30,
+        &[bpf::give(refuse.into())],
+    ));
     filter.extend(listed);
     Ok(filter)
 }
@@ -169,12 +200,15 @@ pub fn ruleset(
     scratch: &Path,
     stdin: Option<BorrowedFd<'_>>,
 ) -> io::Result<Option<OwnedFd>> {
-    let stdin: Option<File> =
-        stdin.map(|file| file.try_clone_to_owned()).transpose()?.map(File::from);
+    let stdin: Option<File> = stdin
+        .map(|file| file.try_clone_to_owned())
+        .transpose()?
+        .map(File::from);
     // Pipes and files in memory have no name, so they need no rule and cannot have one.
     let is_named = |file: &File| {
         use std::os::unix::fs::MetadataExt;
-        file.metadata().is_ok_and(|file| file.is_file() && file.nlink() > 0)
+        file.metadata()
+            .is_ok_and(|file| file.is_file() && file.nlink() > 0)
     };
     build_ruleset(access, scratch, stdin.filter(is_named)).map_err(io::Error::other)
 }
@@ -192,7 +226,10 @@ fn build_ruleset(
         .add_rules(path_beneath_rules(&access.readable, read))?
         .add_rules(path_beneath_rules(&access.listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(["/dev/null"], all))?
-        .add_rules(path_beneath_rules([scratch], if access.writes_scratch { all } else { read }))?
+        .add_rules(path_beneath_rules(
+            [scratch],
+            if access.writes_scratch { all } else { read },
+        ))?
         .add_rules(path_beneath_rules(
             access.guards_only_reading.then_some("/"),
             all & !AccessFs::ReadFile,

@@ -61,7 +61,11 @@ fn descendants_of(root: i32) -> Vec<i32> {
     while let Some(&pid) = found.get(next) {
         for thread in threads(pid) {
             let children = read(thread.join("children"));
-            found.extend(children.split_whitespace().filter_map(|pid| pid.parse::<i32>().ok()));
+            found.extend(
+                children
+                    .split_whitespace()
+                    .filter_map(|pid| pid.parse::<i32>().ok()),
+            );
         }
         next += 1;
     }
@@ -79,7 +83,9 @@ fn read(path: impl AsRef<Path>) -> String {
 
 /// The fields of a `stat` file from the state on.
 fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
-    stat.rsplit_once(')').map_or("", |(_, fields)| fields).split_whitespace()
+    stat.rsplit_once(')')
+        .map_or("", |(_, fields)| fields)
+        .split_whitespace()
 }
 
 fn is_runnable(thread: &Path) -> bool {
@@ -88,17 +94,28 @@ fn is_runnable(thread: &Path) -> bool {
 
 /// The number after `name` in a file of `Name: number` lines.
 fn figure(text: &str, name: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+    text.lines()
+        .find_map(|line| line.strip_prefix(name))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 pub fn look_at_tree() -> Tree {
     let pids = descendants();
-    let mut tree = Tree { processes: pids.len(), ..Tree::default() };
+    let mut tree = Tree {
+        processes: pids.len(),
+        ..Tree::default()
+    };
     for &pid in &pids {
         // User and system time, its own and that of the children that it has waited for.
         let stat = read(format!("/proc/{pid}/stat"));
         let times = stat_fields(&stat).skip(11).take(4);
-        tree.cpu += TICK * times.filter_map(|ticks| ticks.parse::<u32>().ok()).sum::<u32>();
+        tree.cpu += TICK
+            * times
+                .filter_map(|ticks| ticks.parse::<u32>().ok())
+                .sum::<u32>();
 
         let mut resident = None;
         for thread in threads(pid) {
@@ -110,7 +127,10 @@ pub fn look_at_tree() -> Tree {
                 tree.stack = tree.stack.max(Size::from_kib(figure(&status, "VmStk:")?));
                 // `Pss` shares out the pages that processes have in common, but is slow to read.
                 let shared_out = || figure(&read(thread.join("smaps_rollup")), "Pss:");
-                (pids.len() > 1).then(shared_out).flatten().or(figure(&status, "VmRSS:"))
+                (pids.len() > 1)
+                    .then(shared_out)
+                    .flatten()
+                    .or(figure(&status, "VmRSS:"))
             });
         }
         tree.memory.0 += Size::from_kib(resident.unwrap_or(0)).0;
@@ -127,6 +147,12 @@ pub fn is_judge_stopped() -> bool {
 }
 
 pub fn is_busy(partner: Partner) -> bool {
-    is_runnable(Path::new(&format!("/proc/{}/task/{}", judge(), partner.relay)))
-        || descendants_of(partner.launcher).into_iter().flat_map(threads).any(|t| is_runnable(&t))
+    is_runnable(Path::new(&format!(
+        "/proc/{}/task/{}",
+        judge(),
+        partner.relay
+    ))) || descendants_of(partner.launcher)
+        .into_iter()
+        .flat_map(threads)
+        .any(|t| is_runnable(&t))
 }

@@ -100,7 +100,13 @@ impl System {
         raw::close_inherited_files();
         // With a session of its own, a signal to the judge's group leaves it alive to clean up.
         rustix::process::setsid()?;
-        setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+        setrlimit(
+            Resource::Core,
+            Rlimit {
+                current: Some(0),
+                maximum: Some(0),
+            },
+        )?;
         let (child_events, bell) = UnixStream::pair()?;
         child_events.set_nonblocking(true)?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, bell)?;
@@ -269,7 +275,9 @@ pub fn own_executable() -> io::Result<PathBuf> {
 
 pub fn launcher_environment() -> impl Iterator<Item = (&'static str, std::ffi::OsString)> {
     let names = [PORTABLE_VARIABLE, "PATH", "LD_LIBRARY_PATH"];
-    names.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)))
+    names
+        .into_iter()
+        .filter_map(|name| Some((name, std::env::var_os(name)?)))
 }
 
 pub fn thread_id() -> i32 {
@@ -289,14 +297,22 @@ pub fn raise_open_file_limit() {
 
 /// The room left on the disk that holds `path`, where the system tells.
 pub fn free_room(path: &Path) -> Option<Size> {
-    let disk = rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0)?;
+    let disk = rustix::fs::statvfs(path)
+        .ok()
+        .filter(|disk| disk.f_blocks > 0)?;
     let is_out_of_inodes = disk.f_files > 0 && disk.f_favail == 0;
-    Some(Size(if is_out_of_inodes { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) }))
+    Some(Size(if is_out_of_inodes {
+        0
+    } else {
+        disk.f_bavail.saturating_mul(disk.f_frsize)
+    }))
 }
 
 /// Says so if a run was ended by a limit of the system's that is tighter than its own.
 pub fn system_cap(observed: &Observed, limits: &Limits) -> Option<String> {
-    let Exit::Signal(signal) = observed.exit else { return None };
+    let Exit::Signal(signal) = observed.exit else {
+        return None;
+    };
     let cap =
         |resource: Resource, wanted: u64| getrlimit(resource).maximum.filter(|&cap| cap < wanted);
     let usage = observed.usage;
@@ -308,9 +324,13 @@ pub fn system_cap(observed: &Observed, limits: &Limits) -> Option<String> {
                 || memchr::memmem::find(&observed.stderr, b"overflowed its stack").is_some();
             overflowed.then(|| (format!("the stack at {}", Size(cap)), 's'))?
         }
-        libc::SIGXFSZ => {
-            (format!("files at {}", Size(cap(Resource::Fsize, limits.file_room().0)?)), 'f')
-        }
+        libc::SIGXFSZ => (
+            format!(
+                "files at {}",
+                Size(cap(Resource::Fsize, limits.file_room().0)?)
+            ),
+            'f',
+        ),
         libc::SIGKILL | libc::SIGXCPU if observed.stop.is_none() => {
             let cap = cap(Resource::Cpu, limits.time.as_secs() + 1)?;
             let was_reached = usage.cpu.as_secs_f64() > cap as f64 * 0.9;

@@ -22,8 +22,9 @@ impl Process {
         let mut number = || fields.next()?.parse::<i32>().ok();
         let (pid, parent, group, kib) = (number()?, number()?, number()?, number()?);
         let mut clock = fields.next()?.split(':');
-        let seconds =
-            clock.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
+        let seconds = clock.try_fold(0.0, |sum, part| {
+            Some(sum * 60.0 + part.parse::<f64>().ok()?)
+        })?;
         Some(Process {
             pid,
             parent,
@@ -38,13 +39,22 @@ impl Process {
 /// The group that `main` leads, and all that descends from it.
 fn processes_of(main: i32) -> Vec<Process> {
     let columns = ["pid=", "ppid=", "pgid=", "rss=", "time=", "state="].map(|name| ["-o", name]);
-    let listing = Command::new("ps").arg("-A").args(columns.concat()).stdin(Stdio::null()).output();
-    let Ok(listing) = listing else { return Vec::new() };
+    let listing = Command::new("ps")
+        .arg("-A")
+        .args(columns.concat())
+        .stdin(Stdio::null())
+        .output();
+    let Ok(listing) = listing else {
+        return Vec::new();
+    };
     let rows = String::from_utf8_lossy(&listing.stdout);
-    let (mut found, mut others): (Vec<Process>, Vec<Process>) =
-        rows.lines().filter_map(Process::parse).partition(|process| process.group == main);
-    while let Some(index) =
-        others.iter().position(|other| found.iter().any(|known| known.pid == other.parent))
+    let (mut found, mut others): (Vec<Process>, Vec<Process>) = rows
+        .lines()
+        .filter_map(Process::parse)
+        .partition(|process| process.group == main);
+    while let Some(index) = others
+        .iter()
+        .position(|other| found.iter().any(|known| known.pid == other.parent))
     {
         found.push(others.swap_remove(index));
     }
@@ -52,7 +62,10 @@ fn processes_of(main: i32) -> Vec<Process> {
 }
 
 pub fn descendants(main: i32) -> Vec<i32> {
-    processes_of(main).iter().map(|process| process.pid).collect()
+    processes_of(main)
+        .iter()
+        .map(|process| process.pid)
+        .collect()
 }
 
 pub fn look_at_tree(main: i32) -> Tree {
@@ -60,7 +73,11 @@ pub fn look_at_tree(main: i32) -> Tree {
     Tree {
         cpu: processes.iter().map(|process| process.cpu).sum(),
         // A sum would count shared pages once for each process.
-        memory: processes.iter().map(|process| process.memory).max().unwrap_or_default(),
+        memory: processes
+            .iter()
+            .map(|process| process.memory)
+            .max()
+            .unwrap_or_default(),
         processes: processes.len(),
         is_runnable: processes.iter().any(|process| process.is_runnable),
         ..Tree::default()
@@ -69,7 +86,9 @@ pub fn look_at_tree(main: i32) -> Tree {
 
 pub fn is_judge_stopped() -> bool {
     let judge = std::os::unix::process::parent_id().to_string();
-    let state =
-        Command::new("ps").args(["-o", "state=", "-p", &judge]).stdin(Stdio::null()).output();
+    let state = Command::new("ps")
+        .args(["-o", "state=", "-p", &judge])
+        .stdin(Stdio::null())
+        .output();
     state.is_ok_and(|state| state.stdout.trim_ascii().starts_with(b"T"))
 }

@@ -102,7 +102,11 @@ pub fn trace(mut command: Command, report: &mut dyn FnMut(FileEvent)) -> io::Res
             }
             // The kernel opens the interpreter of a script by itself.
             libc::PTRACE_EVENT_EXEC => {
-                report(Caller(pid).executable().map_or(FileEvent::Unknown, FileEvent::Read));
+                report(
+                    Caller(pid)
+                        .executable()
+                        .map_or(FileEvent::Unknown, FileEvent::Read),
+                );
             }
             // Every new thread begins with a `SIGSTOP` that is meant for us.
             0 if libc::WSTOPSIG(status) != libc::SIGSTOP => signal = libc::WSTOPSIG(status),
@@ -114,7 +118,10 @@ pub fn trace(mut command: Command, report: &mut dyn FnMut(FileEvent)) -> io::Res
 
 /// The caller has just been killed, or passed a bad pointer or file, so its call does nothing.
 fn is_callers_fault(error: &io::Error) -> bool {
-    matches!(error.raw_os_error(), Some(libc::ESRCH | libc::ENOENT | libc::EIO))
+    matches!(
+        error.raw_os_error(),
+        Some(libc::ESRCH | libc::ENOENT | libc::EIO)
+    )
 }
 
 fn install_filter() -> io::Result<()> {
@@ -123,18 +130,34 @@ fn install_filter() -> io::Result<()> {
     filter.extend(bpf::unless_equal(native, SECCOMP_RET_TRACE));
     filter.push(bpf::load(bpf::NUMBER));
     for &(call, ..) in CALLS.iter().chain(OLD_CALLS) {
-        filter.extend(bpf::when(BPF_JEQ, call as u32, &[bpf::give(SECCOMP_RET_TRACE)]));
+        filter.extend(bpf::when(
+            BPF_JEQ,
+            call as u32,
+            &[bpf::give(SECCOMP_RET_TRACE)],
+        ));
     }
     // Files opened through io_uring would go unseen. Programs do without it where it is missing.
     let missing = bpf::give(SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
-    filter.extend(bpf::when(BPF_JEQ, libc::SYS_io_uring_setup as u32, &[missing]));
+    filter.extend(bpf::when(
+        BPF_JEQ,
+        libc::SYS_io_uring_setup as u32,
+        &[missing],
+    ));
     filter.push(bpf::give(SECCOMP_RET_ALLOW));
     seccompiler::apply_filter(&filter).map_err(io::Error::other)
 }
 
 fn event_of_call(caller: Caller) -> io::Result<Option<FileEvent>> {
-    let SystemCall { architecture, number, arguments, .. } = ptrace::system_call(caller.0)?;
-    let known = CALLS.iter().chain(OLD_CALLS).find(|call| call.0 == number as i64);
+    let SystemCall {
+        architecture,
+        number,
+        arguments,
+        ..
+    } = ptrace::system_call(caller.0)?;
+    let known = CALLS
+        .iter()
+        .chain(OLD_CALLS)
+        .find(|call| call.0 == number as i64);
     let Some(&(_, kind, place)) = known.filter(|_| Some(architecture) == bpf::NATIVE) else {
         return Ok(Some(FileEvent::Unknown));
     };
@@ -144,7 +167,11 @@ fn event_of_call(caller: Caller) -> io::Result<Option<FileEvent>> {
             // The call is about a file that is open already.
             return Ok(None);
         }
-        let base = if place == 0 { libc::AT_FDCWD } else { arguments[place - 1] as i32 };
+        let base = if place == 0 {
+            libc::AT_FDCWD
+        } else {
+            arguments[place - 1] as i32
+        };
         caller.resolve(base, &written).map(Some)
     };
     Ok(match kind {
@@ -175,11 +202,21 @@ fn opening(path: PathBuf, flags: i32) -> FileEvent {
 
 /// A server may read files on the caller's behalf, unless it is one that looks up users' names.
 fn connection(address: &[u8]) -> FileEvent {
-    const NAME_SERVICES: [&str; 4] =
-        ["/var/run/nscd", "/run/nscd", "/run/systemd/userdb", "/var/lib/sss"];
-    let local = address.strip_prefix(&(libc::AF_UNIX as u16).to_ne_bytes()).map(path_before_null);
+    const NAME_SERVICES: [&str; 4] = [
+        "/var/run/nscd",
+        "/run/nscd",
+        "/run/systemd/userdb",
+        "/var/lib/sss",
+    ];
+    let local = address
+        .strip_prefix(&(libc::AF_UNIX as u16).to_ne_bytes())
+        .map(path_before_null);
     match local {
-        Some(socket) if NAME_SERVICES.iter().any(|folder| socket.starts_with(folder)) => {
+        Some(socket)
+            if NAME_SERVICES
+                .iter()
+                .any(|folder| socket.starts_with(folder)) =>
+        {
             FileEvent::Probe(socket)
         }
         _ => FileEvent::Unknown,

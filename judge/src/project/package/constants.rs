@@ -26,8 +26,11 @@ impl Constants {
         let mut constants = Constants::default();
         let mut total = 0;
         for (name, constant) in node.pairs()? {
-            let variants =
-                if constant.is_map() { constant.pairs()? } else { vec![("value", constant)] };
+            let variants = if constant.is_map() {
+                constant.pairs()?
+            } else {
+                vec![("value", constant)]
+            };
             for (variant, value) in variants {
                 total += 1;
                 if total > MAX_CONSTANTS {
@@ -39,7 +42,9 @@ impl Constants {
                 if variant == "value" {
                     constants.0.insert(format!("{{{{{name}}}}}"), value.clone());
                 }
-                constants.0.insert(format!("{{{{{name}.{variant}}}}}"), value);
+                constants
+                    .0
+                    .insert(format!("{{{{{name}.{variant}}}}}"), value);
             }
         }
         // The format does not replace one constant within another, and doing so has no bound.
@@ -63,7 +68,12 @@ impl Constants {
         check_growth(text, &uses)?;
         let mut result = String::new();
         let mut done = 0;
-        for Use { start, token, value } in uses {
+        for Use {
+            start,
+            token,
+            value,
+        } in uses
+        {
             result += &text[done..start];
             result += value;
             done = start + token.len();
@@ -78,7 +88,9 @@ impl Constants {
         }
         let bytes = std::fs::read(path).at(path)?;
         // Constants are replaced only in text.
-        let Ok(text) = str::from_utf8(&bytes) else { return Ok(()) };
+        let Ok(text) = str::from_utf8(&bytes) else {
+            return Ok(());
+        };
         check_growth(text, &self.uses(text)).at(path)
     }
 
@@ -90,7 +102,11 @@ impl Constants {
             if let Some(open) = text[searched..close].rfind("{{")
                 && let Some((token, value)) = self.0.get_key_value(&text[searched + open..end])
             {
-                uses.push(Use { start: searched + open, token, value });
+                uses.push(Use {
+                    start: searched + open,
+                    token,
+                    value,
+                });
             }
             searched = end;
         }

@@ -83,7 +83,9 @@ impl Finder<'_> {
         let cases_before = self.cases.len();
         self.group(folder, Arc::new(options))?;
         if self.cases.len() == cases_before {
-            self.report.warnings.push(Fault::at(folder, "this group has no cases"));
+            self.report
+                .warnings
+                .push(Fault::at(folder, "this group has no cases"));
         }
         Ok(())
     }
@@ -92,7 +94,11 @@ impl Finder<'_> {
         self.enter(folder)?;
         let mut paths = members(folder)?;
         paths.sort_by_cached_key(|path| {
-            if path.is_dir() { path.clone() } else { path.with_extension("") }
+            if path.is_dir() {
+                path.clone()
+            } else {
+                path.with_extension("")
+            }
         });
         for path in paths {
             self.check_link(&path)?;
@@ -128,7 +134,10 @@ impl Finder<'_> {
         let is_used = matches!(extension(path), "in" | "ans") || path.is_dir();
         if is_used
             && path.is_symlink()
-            && !path.canonicalize().at(path)?.starts_with(&self.real_package)
+            && !path
+                .canonicalize()
+                .at(path)?
+                .starts_with(&self.real_package)
         {
             return Err(Fault::at(path, "this link leads out of the package"));
         }
@@ -146,8 +155,11 @@ impl Finder<'_> {
             files_of(&files)?;
             Arc::make_mut(&mut options).files = members(&files)?;
         }
-        let inside =
-            |path: &Path| path.strip_prefix(&self.problem.case_folder).unwrap_or(path).into();
+        let inside = |path: &Path| {
+            path.strip_prefix(&self.problem.case_folder)
+                .unwrap_or(path)
+                .into()
+        };
         let case = Case {
             name: relative(&input.with_extension(""), &self.problem.case_folder).into(),
             input: inside(input),
@@ -155,7 +167,9 @@ impl Finder<'_> {
             options: Some(options),
         };
         if case.answer.is_none() && self.problem.interactor.is_none() {
-            self.report.errors.push(Fault::at(input, "this input has no .ans file"));
+            self.report
+                .errors
+                .push(Fault::at(input, "this input has no .ans file"));
         } else {
             self.cases.push(case);
         }
@@ -167,7 +181,12 @@ impl Finder<'_> {
         if !self.package.is_legacy {
             return self.options.read(&document, options);
         }
-        if document.top().pairs()?.iter().any(|(key, _)| !is_listed(key, KEYS.harmless)) {
+        if document
+            .top()
+            .pairs()?
+            .iter()
+            .any(|(key, _)| !is_listed(key, KEYS.harmless))
+        {
             let cause = "this is ignored, because the legacy format has no settings for one case";
             self.report.warnings.push(document.fault(cause));
         }

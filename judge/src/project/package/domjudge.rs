@@ -24,7 +24,11 @@ impl Ini {
     pub fn read(package: &Path) -> Result<Ini> {
         let path = package.join(Ini::NAME);
         let mut values: BTreeMap<String, String> = BTreeMap::new();
-        for line in read_settings(&path)?.unwrap_or_default().lines().map(str::trim) {
+        for line in read_settings(&path)?
+            .unwrap_or_default()
+            .lines()
+            .map(str::trim)
+        {
             if let Some((key, value)) = line.split_once('=')
                 && !line.starts_with([';', '#'])
             {
@@ -35,7 +39,10 @@ impl Ini {
     }
 
     pub fn time_limit(&self) -> Result<Option<f64>> {
-        self.values.get("timelimit").map(|value| seconds(value, &self.path)).transpose()
+        self.values
+            .get("timelimit")
+            .map(|value| seconds(value, &self.path))
+            .transpose()
     }
 
     pub fn warn_of_unread_keys(&self, report: &mut Report) {
@@ -52,8 +59,18 @@ impl Ini {
     /// package's own output validator can stand in for them.
     pub fn check_special_programs(&self, problem: &Problem, report: &mut Report) -> Result<()> {
         let programs = [
-            ("special_compare", "compare", "custom", !problem.needs_answers()),
-            ("special_run", "run", "custom interactive", problem.interactor.is_some()),
+            (
+                "special_compare",
+                "compare",
+                "custom",
+                !problem.needs_answers(),
+            ),
+            (
+                "special_run",
+                "run",
+                "custom interactive",
+                problem.interactor.is_some(),
+            ),
         ];
         for (key, default, validation, has_stand_in) in programs {
             let name = self.values.get(key).map_or("", String::as_str);
@@ -76,18 +93,25 @@ impl Ini {
 
 pub fn time_limit_file(package: &Path) -> Result<Option<f64>> {
     let path = package.join(".timelimit");
-    read_settings(&path)?.map(|text| seconds(bare(&text), &path)).transpose()
+    read_settings(&path)?
+        .map(|text| seconds(bare(&text), &path))
+        .transpose()
 }
 
 /// A value without its quotes and its comment.
 fn bare(value: &str) -> &str {
-    let value = value.split_once(';').map_or(value, |(value, _comment)| value);
+    let value = value
+        .split_once(';')
+        .map_or(value, |(value, _comment)| value);
     value.trim().trim_matches(['"', '\''])
 }
 
 fn seconds(value: &str, path: &Path) -> Result<f64> {
     match value.parse::<f64>() {
         Ok(seconds) if (0.001..=86_400.0).contains(&seconds) => Ok(seconds),
-        _ => Err(Fault::at(path, format!("the time limit `{value}` is not a number of seconds"))),
+        _ => Err(Fault::at(
+            path,
+            format!("the time limit `{value}` is not a number of seconds"),
+        )),
     }
 }

@@ -42,8 +42,10 @@ impl Package {
     pub(super) fn check_cases_are_complete(&self, problem: &Problem, report: &mut Report) {
         let data = &problem.case_folder;
         let missing = missing_files(&self.folder.join(RECIPE), data).unwrap_or_else(|fault| {
-            let message =
-                format!("{}; so it is not known whether all cases are generated", fault.message);
+            let message = format!(
+                "{}; so it is not known whether all cases are generated",
+                fault.message
+            );
             report.warnings.push(Fault { message, ..fault });
             Missing::default()
         });
@@ -54,7 +56,11 @@ impl Package {
                 run BAPCtools' `bt generate` in the package's folder"
             );
             report.errors.push(Fault::at(data, cause));
-        } else if !problem.cases.iter().any(|case| case.name.starts_with("secret/")) {
+        } else if !problem
+            .cases
+            .iter()
+            .any(|case| case.name.starts_with("secret/"))
+        {
             let cause = format!("there are no secret cases; {}", self.how_to_get_cases());
             let faults = if self.expects_secret_cases(data) {
                 &mut report.errors
@@ -146,14 +152,26 @@ fn entries_of<'a>(group: &Node<'a>) -> Result<Vec<(Name, Node<'a>)>> {
     let data = group.get("data");
     let is_numbered = data.items().is_some();
     let mut entries: Vec<(Name, Node<'a>)> = Vec::new();
-    for map in data.items().unwrap_or(vec![data]).iter().filter(|map| map.is_map()) {
+    for map in data
+        .items()
+        .unwrap_or(vec![data])
+        .iter()
+        .filter(|map| map.is_map())
+    {
         for (key, entry) in map.pairs()? {
             let text = match key {
                 "~" | "null" => "",
                 _ => key.strip_suffix(".in").unwrap_or(key),
             };
             let is_repeated = !entry.get("count").is_absent();
-            entries.push((Name { text: text.into(), is_numbered, is_repeated }, entry));
+            entries.push((
+                Name {
+                    text: text.into(),
+                    is_numbered,
+                    is_repeated,
+                },
+                entry,
+            ));
         }
     }
     Ok(entries)
@@ -162,7 +180,9 @@ fn entries_of<'a>(group: &Node<'a>) -> Result<Vec<(Name, Node<'a>)>> {
 /// A case is a command, or a map that says where its input comes from.
 fn is_case(entry: &Node<'_>) -> bool {
     if entry.is_map() {
-        ["generate", "copy", "in", "input"].iter().any(|key| !entry.get(key).is_absent())
+        ["generate", "copy", "in", "input"]
+            .iter()
+            .any(|key| !entry.get(key).is_absent())
     } else {
         !entry.is_absent()
     }
@@ -173,7 +193,9 @@ fn repeats(count: &Node<'_>) -> Result<u64> {
     if let Some(items) = count.items() {
         return Ok(items.len() as u64);
     }
-    let Some(text) = count.text()? else { return Ok(1) };
+    let Some(text) = count.text()? else {
+        return Ok(1);
+    };
     let (first, last) = text.split_once("..=").unwrap_or(("1", &text));
     match (first.parse::<i32>(), last.parse::<i32>()) {
         (Ok(first), Ok(last)) if first <= last => Ok(u64::from(first.abs_diff(last)) + 1),
@@ -184,7 +206,10 @@ fn repeats(count: &Node<'_>) -> Result<u64> {
 fn case_names(files: &[PathBuf]) -> Vec<String> {
     let case_name = |file: &PathBuf| {
         let name = file_name(file);
-        CASE_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).map(String::from)
+        CASE_ENDINGS
+            .iter()
+            .find_map(|ending| name.strip_suffix(ending))
+            .map(String::from)
     };
     let mut names: Vec<String> = files.iter().filter_map(case_name).collect();
     names.sort();
@@ -200,8 +225,12 @@ impl Name {
             rest = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
             rest = rest.strip_prefix('-').unwrap_or(rest);
         }
-        let Some(suffix) = rest.strip_prefix(&self.text) else { return false };
-        let is_number = suffix.chars().all(|letter| letter == '-' || letter.is_ascii_digit());
+        let Some(suffix) = rest.strip_prefix(&self.text) else {
+            return false;
+        };
+        let is_number = suffix
+            .chars()
+            .all(|letter| letter == '-' || letter.is_ascii_digit());
         suffix.is_empty() || (self.is_repeated && is_number)
     }
 }

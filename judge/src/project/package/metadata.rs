@@ -24,8 +24,11 @@ const LIMIT_KEYS: Keys = Keys {
     unenforced: "compilation_memory validation_output",
 };
 
-const MULTIPLIER_KEYS: Keys =
-    Keys { read: "ac_to_time_limit", harmless: "time_limit_to_tle", unenforced: "" };
+const MULTIPLIER_KEYS: Keys = Keys {
+    read: "ac_to_time_limit",
+    harmless: "time_limit_to_tle",
+    unenforced: "",
+};
 
 /// What `type` and `validation` declare.
 #[derive(Clone, Copy, Default)]
@@ -44,7 +47,10 @@ impl Kind {
 pub fn is_legacy(metadata: &Document) -> Result<bool> {
     let node = metadata.top().get("problem_format_version");
     let version = node.text()?.unwrap_or("legacy".into());
-    if !["legacy", "2023-07", "2025-09"].iter().any(|known| version.starts_with(known)) {
+    if !["legacy", "2023-07", "2025-09"]
+        .iter()
+        .any(|known| version.starts_with(known))
+    {
         return Err(node.fault(format!(
             "the format version `{version}` is not known, so no verdict could be trusted"
         )));
@@ -83,16 +89,27 @@ impl Package {
         report.warnings.extend(self.metadata.warnings.clone());
         report.warnings.extend(KEYS.warnings(&self.metadata.top())?);
         report.warnings.extend(LIMIT_KEYS.warnings(&self.limits())?);
-        report.warnings.extend(MULTIPLIER_KEYS.warnings(&self.limits().get("time_multipliers"))?);
+        report
+            .warnings
+            .extend(MULTIPLIER_KEYS.warnings(&self.limits().get("time_multipliers"))?);
         Ok(())
     }
 
     /// The English name, or else the first.
     pub(super) fn title(&self) -> Result<String> {
         let name = self.metadata.top().get("name");
-        let names = if name.is_map() { name.pairs()? } else { vec![("", name)] };
-        let name = names.iter().find(|(language, _)| *language == "en").or(names.first());
-        Ok(name.and_then(|(_, name)| name.text().ok()?).unwrap_or_default())
+        let names = if name.is_map() {
+            name.pairs()?
+        } else {
+            vec![("", name)]
+        };
+        let name = names
+            .iter()
+            .find(|(language, _)| *language == "en")
+            .or(names.first());
+        Ok(name
+            .and_then(|(_, name)| name.text().ok()?)
+            .unwrap_or_default())
     }
 
     /// Sets all but the time limit.
@@ -116,14 +133,20 @@ impl Package {
 
     /// The time limit of a compiler or a validator.
     pub(super) fn tool_time_limit(&self, key: &str) -> Result<Duration> {
-        Ok(Duration::from_secs_f64(self.limits().get(key).positive()?.unwrap_or(60.0)))
+        Ok(Duration::from_secs_f64(
+            self.limits().get(key).positive()?.unwrap_or(60.0),
+        ))
     }
 
     pub(super) fn passes(&self, kind: Kind) -> Result<u64> {
         if !kind.is_multi_pass {
             return Ok(1);
         }
-        Ok(self.limits().get("validation_passes").positive()?.unwrap_or(2.0) as u64)
+        Ok(self
+            .limits()
+            .get("validation_passes")
+            .positive()?
+            .unwrap_or(2.0) as u64)
     }
 
     /// The time limit, and the name of the file that gives it.
@@ -135,24 +158,38 @@ impl Package {
         let places = [
             ("problem.yaml", self.limits().get("time_limit").positive()?),
             (Ini::NAME, ini.time_limit()?),
-            (".timelimit", super::domjudge::time_limit_file(&self.folder)?),
+            (
+                ".timelimit",
+                super::domjudge::time_limit_file(&self.folder)?,
+            ),
         ];
-        let mut given = places.into_iter().filter_map(|(name, seconds)| Some((name, seconds?)));
-        let Some((place, seconds)) = given.next() else { return Ok(None) };
+        let mut given = places
+            .into_iter()
+            .filter_map(|(name, seconds)| Some((name, seconds?)));
+        let Some((place, seconds)) = given.next() else {
+            return Ok(None);
+        };
         for (name, other) in given.filter(|&(_, other)| other != seconds) {
             let cause = format!("this says {other} s, but the {seconds} s of {place} apply");
-            report.warnings.push(Fault::at(self.folder.join(name), cause));
+            report
+                .warnings
+                .push(Fault::at(self.folder.join(name), cause));
         }
         Ok(Some((Duration::from_secs_f64(seconds), place)))
     }
 
     pub(super) fn derived_timing(&self, solutions: Vec<Solution>) -> Result<Timing> {
         let limits = self.limits();
-        let current = limits.get("time_multipliers").get("ac_to_time_limit").positive()?;
+        let current = limits
+            .get("time_multipliers")
+            .get("ac_to_time_limit")
+            .positive()?;
         let legacy = limits.get("time_multiplier").positive()?;
         Ok(Timing::Derived {
             solutions,
-            multiplier: current.or(legacy).unwrap_or(if self.is_legacy { 5.0 } else { 2.0 }),
+            multiplier: current
+                .or(legacy)
+                .unwrap_or(if self.is_legacy { 5.0 } else { 2.0 }),
             resolution: limits.get("time_resolution").positive()?.unwrap_or(1.0),
         })
     }

@@ -44,7 +44,9 @@ pub struct Package {
 }
 
 fn is_package(folder: &Path) -> bool {
-    ["problem.yaml", "domjudge-problem.ini"].iter().any(|name| folder.join(name).is_file())
+    ["problem.yaml", "domjudge-problem.ini"]
+        .iter()
+        .any(|name| folder.join(name).is_file())
         || (folder.join("data/secret").is_dir() && folder.join("submissions").is_dir())
 }
 
@@ -70,8 +72,11 @@ fn read_settings(path: &Path) -> Result<Option<String>> {
 impl Package {
     pub fn all_under(folder: &Path) -> Vec<PathBuf> {
         let mut found: Vec<PathBuf> = Vec::new();
-        let mut walk =
-            WalkDir::new(folder).max_depth(3).follow_links(true).sort_by_file_name().into_iter();
+        let mut walk = WalkDir::new(folder)
+            .max_depth(3)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter();
         while let Some(entry) = walk.next() {
             let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else {
                 continue;
@@ -88,9 +93,15 @@ impl Package {
 
     /// The package, if `path` is one of its submissions or a folder of them.
     pub fn of_submission(path: &Path) -> Option<PathBuf> {
-        let submissions =
-            path.ancestors().skip(1).take(2).find(|folder| folder.ends_with("submissions"))?;
-        submissions.parent().filter(|folder| is_package(folder)).map(PathBuf::from)
+        let submissions = path
+            .ancestors()
+            .skip(1)
+            .take(2)
+            .find(|folder| folder.ends_with("submissions"))?;
+        submissions
+            .parent()
+            .filter(|folder| is_package(folder))
+            .map(PathBuf::from)
     }
 
     pub fn open(folder: &Path, languages: &Languages) -> Result<Package> {
@@ -168,7 +179,9 @@ impl Package {
     ) -> Result<Vec<Solution>> {
         let is_wanted = |path: &Path| whole || named.iter().any(|name| path.starts_with(name));
         let mut submissions = self.submissions(&problem.cases, report)?;
-        submissions.skipped.retain(|skip| is_wanted(skip.path.as_ref()));
+        submissions
+            .skipped
+            .retain(|skip| is_wanted(skip.path.as_ref()));
         report.skipped.extend(submissions.skipped);
 
         let mut timed: Vec<Solution> = Vec::new();
@@ -194,7 +207,13 @@ fn sources<'a>(problem: &'a mut Problem, timed: &'a mut [Solution]) -> Vec<&'a m
         Checker::Programs(checkers) => checkers.as_mut_slice(),
         _ => &mut [],
     };
-    let helpers = checkers.iter_mut().chain(&mut problem.interactor).chain(&mut problem.validators);
+    let helpers = checkers
+        .iter_mut()
+        .chain(&mut problem.interactor)
+        .chain(&mut problem.validators);
     let solutions = problem.solutions.iter_mut().chain(timed);
-    helpers.map(|helper| &mut helper.source).chain(solutions.map(|one| &mut one.source)).collect()
+    helpers
+        .map(|helper| &mut helper.source)
+        .chain(solutions.map(|one| &mut one.source))
+        .collect()
 }

@@ -40,8 +40,10 @@ impl<'a> OptionReader<'a> {
 
     /// What `problem.yaml` gives to every case.
     pub fn for_package(&mut self, metadata: &Document) -> Result<CaseOptions> {
-        let mut options =
-            CaseOptions { checker_arguments: self.first_flags.clone(), ..CaseOptions::default() };
+        let mut options = CaseOptions {
+            checker_arguments: self.first_flags.clone(),
+            ..CaseOptions::default()
+        };
         self.apply(metadata, &mut options)?;
         Ok(options)
     }
@@ -99,10 +101,18 @@ impl<'a> OptionReader<'a> {
 
     fn output_arguments(&self, value: &Node<'_>) -> Result<Vec<String>> {
         let mut lists = argument_lists(value)?;
-        let Some(list) = lists.pop() else { return Ok(Vec::new()) };
-        let Some(name) = &list.validator else { return Ok(list.words) };
-        let validators: Vec<&Helper> =
-            self.problem.checker_programs().iter().chain(&self.problem.interactor).collect();
+        let Some(list) = lists.pop() else {
+            return Ok(Vec::new());
+        };
+        let Some(name) = &list.validator else {
+            return Ok(list.words);
+        };
+        let validators: Vec<&Helper> = self
+            .problem
+            .checker_programs()
+            .iter()
+            .chain(&self.problem.interactor)
+            .collect();
         if validators.len() > 1 || !lists.is_empty() {
             let cause =
                 "the judge runs all output validators with the same flags, and cannot pick one";
@@ -127,34 +137,60 @@ struct ArgumentList {
 
 impl ArgumentList {
     fn is_for(&self, validator: &Helper) -> bool {
-        self.validator.as_ref().is_none_or(|name| names_of(&validator.source.path).contains(name))
+        self.validator
+            .as_ref()
+            .is_none_or(|name| names_of(&validator.source.path).contains(name))
     }
 }
 
 /// A validator is named with or without its extension.
 fn names_of(validator: &Path) -> [String; 2] {
-    [file_name(validator), file_name(&validator.with_extension(""))]
+    [
+        file_name(validator),
+        file_name(&validator.with_extension("")),
+    ]
 }
 
 /// Reads one list for all validators, a map with `name` and `flags`, or a map from names to lists.
 fn argument_lists(value: &Node<'_>) -> Result<Vec<ArgumentList>> {
     if !value.is_map() {
-        return Ok(vec![ArgumentList { validator: None, words: value.words()? }]);
+        return Ok(vec![ArgumentList {
+            validator: None,
+            words: value.words()?,
+        }]);
     }
     let pairs = value.pairs()?;
-    if pairs.iter().all(|(key, _)| matches!(*key, "name" | "flags")) {
+    if pairs
+        .iter()
+        .all(|(key, _)| matches!(*key, "name" | "flags"))
+    {
         let validator = value.get("name").text()?;
-        return Ok(vec![ArgumentList { validator, words: value.get("flags").words()? }]);
+        return Ok(vec![ArgumentList {
+            validator,
+            words: value.get("flags").words()?,
+        }]);
     }
     let list = |(name, words): (&str, Node<'_>)| {
-        Ok(ArgumentList { validator: Some(name.into()), words: words.words()? })
+        Ok(ArgumentList {
+            validator: Some(name.into()),
+            words: words.words()?,
+        })
     };
     pairs.into_iter().map(list).collect()
 }
 
 fn refuse_scoring(key: &str, value: &Node<'_>) -> Result<()> {
-    let changes_verdicts = ["custom", "always_accept", "accept_if_any_accepted", "ignore_sample"];
-    match value.words()?.iter().find(|word| changes_verdicts.contains(&word.as_str())) {
+    let changes_verdicts = [
+        "custom",
+        "always_accept",
+        "accept_if_any_accepted",
+        "ignore_sample",
+    ];
+    match value
+        .words()?
+        .iter()
+        .find(|word| changes_verdicts.contains(&word.as_str()))
+    {
         Some(word) => Err(value.fault(format!(
             "`{key}: {word}` is a way of scoring; only pass-fail problems are judged"
         ))),
@@ -163,7 +199,10 @@ fn refuse_scoring(key: &str, value: &Node<'_>) -> Result<()> {
 }
 
 fn default_validator(flags: &[String]) -> Result<Comparison, String> {
-    let mut comparison = Comparison { ignores_case: true, ..Comparison::default() };
+    let mut comparison = Comparison {
+        ignores_case: true,
+        ..Comparison::default()
+    };
     let mut flags = flags.iter().map(String::as_str);
     while let Some(flag) = flags.next() {
         match flag {
@@ -176,8 +215,16 @@ fn default_validator(flags: &[String]) -> Result<Comparison, String> {
                     .filter(|value| *value >= 0.0);
                 let value = value.ok_or(format!("`{flag}` needs a number that is not negative"))?;
                 let Tolerance { absolute, relative } = comparison.tolerance.get_or_insert_default();
-                *absolute = if flag.contains("relative") { *absolute } else { value };
-                *relative = if flag.contains("absolute") { *relative } else { value };
+                *absolute = if flag.contains("relative") {
+                    *absolute
+                } else {
+                    value
+                };
+                *relative = if flag.contains("absolute") {
+                    *relative
+                } else {
+                    value
+                };
             }
             _ => return Err(format!("the default output validator has no flag `{flag}`")),
         }

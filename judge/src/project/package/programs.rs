@@ -55,17 +55,26 @@ const CODES: &str = "ada algol68 apl bash c cgmp cobol cpp cppgmp crystal csharp
 const MAX_FILES: usize = 10_000;
 
 pub fn foreign_language(file: &Path) -> Option<&'static str> {
-    FOREIGN.iter().find(|(known, _)| *known == extension(file)).map(|(_, name)| *name)
+    FOREIGN
+        .iter()
+        .find(|(known, _)| *known == extension(file))
+        .map(|(_, name)| *name)
 }
 
 pub fn contest_languages(own: &Languages) -> Languages {
     let mut languages = own.clone();
     for (name, extension, run) in SCRIPTS {
-        if own.of(&Path::new("file").with_extension(extension)).is_none() {
+        if own
+            .of(&Path::new("file").with_extension(extension))
+            .is_none()
+        {
             languages.set(Language::new(name, extension, "", run));
         }
     }
-    if let Some(pypy) = own.named("python").and_then(|python| python::on_pypy(python)) {
+    if let Some(pypy) = own
+        .named("python")
+        .and_then(|python| python::on_pypy(python))
+    {
         languages.set(pypy);
     }
     languages
@@ -82,13 +91,19 @@ fn code(language: &Language) -> &str {
 
 /// Whether `wanted` names the language, alone or with a library.
 pub fn has_code(language: &Language, wanted: &str) -> bool {
-    let base = ["gmp", "numpy"].iter().find_map(|library| wanted.strip_suffix(library));
+    let base = ["gmp", "numpy"]
+        .iter()
+        .find_map(|library| wanted.strip_suffix(library));
     wanted == language.name || base.unwrap_or(wanted) == code(language)
 }
 
 /// A file, or the files under a folder, by their names within the program.
 pub fn files_of(path: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
-    let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let base = if path.is_dir() {
+        path
+    } else {
+        path.parent().unwrap_or(path)
+    };
     let mut files: BTreeMap<PathBuf, PathBuf> = BTreeMap::new();
     let walk = WalkDir::new(path).follow_links(true).into_iter();
     for (seen, entry) in walk.filter_entry(|entry| !entry.is_hidden()).enumerate() {
@@ -119,7 +134,9 @@ impl Package {
     pub(super) fn jury_program(&self, path: &Path) -> Runnable {
         let files = files_of(path)?;
         if path.is_dir()
-            && ["build", "run"].iter().any(|script| files.contains_key(Path::new(script)))
+            && ["build", "run"]
+                .iter()
+                .any(|script| files.contains_key(Path::new(script)))
         {
             return self.source(path, None, files, Some("run".into())).map(Ok);
         }
@@ -140,9 +157,9 @@ impl Package {
     ) -> Runnable {
         let mut files = files_of(path)?;
         let language = match wanted {
-            Some(wanted) => {
-                self.language_named(wanted).ok_or(format!("the judge cannot build `{wanted}`"))
-            }
+            Some(wanted) => self
+                .language_named(wanted)
+                .ok_or(format!("the judge cannot build `{wanted}`")),
             None => self.language_of(&files),
         };
         let language = match language {
@@ -151,7 +168,10 @@ impl Package {
         };
         let own_entry = entry_point(&files, &language);
         let included = self.included_files(&language, wanted)?;
-        let driver = included.keys().find(|name| is_main(name) && language.claims(name)).cloned();
+        let driver = included
+            .keys()
+            .find(|name| is_main(name) && language.claims(name))
+            .cloned();
         files.extend(included);
         let entry = entry.map(PathBuf::from).or(driver).or(own_entry);
         self.source(path, Some(language), files, entry).map(Ok)
@@ -162,7 +182,10 @@ impl Package {
         language: &Language,
         wanted: Option<&str>,
     ) -> Result<BTreeMap<PathBuf, PathBuf>> {
-        for name in wanted.into_iter().chain([code(language), &language.name, "default"]) {
+        for name in wanted
+            .into_iter()
+            .chain([code(language), &language.name, "default"])
+        {
             let folder = self.folder.join("include").join(name);
             if folder.is_dir() {
                 return files_of(&folder);
@@ -175,7 +198,12 @@ impl Package {
         if code == "python3numpy" && self.languages.named(code).is_none() {
             return self.cpython.clone();
         }
-        let by_code = || self.languages.all().iter().find(|language| has_code(language, code));
+        let by_code = || {
+            self.languages
+                .all()
+                .iter()
+                .find(|language| has_code(language, code))
+        };
         self.languages.named(code).or_else(by_code).cloned()
     }
 
@@ -193,8 +221,16 @@ impl Package {
         for file in files.values() {
             self.constants.check_file(file)?;
         }
-        let bundle = Bundle { files, entry, constants: self.constants.pairs() };
-        Ok(Source { path: path.into(), language, bundle: Some(bundle) })
+        let bundle = Bundle {
+            files,
+            entry,
+            constants: self.constants.pairs(),
+        };
+        Ok(Source {
+            path: path.into(),
+            language,
+            bundle: Some(bundle),
+        })
     }
 
     /// The language that most of the files are in.
@@ -216,12 +252,21 @@ impl Package {
         let found: Vec<&Arc<Language>> = files.values().filter_map(language_of_file).collect();
         let votes = |language: &Language| {
             (
-                found.iter().filter(|other| other.name == language.name).count(),
+                found
+                    .iter()
+                    .filter(|other| other.name == language.name)
+                    .count(),
                 language.name == "cpp",
             )
         };
-        let foreign: Vec<&str> = files.keys().filter_map(|file| foreign_language(file)).collect();
-        match (found.iter().max_by_key(|language| votes(language)), foreign.first()) {
+        let foreign: Vec<&str> = files
+            .keys()
+            .filter_map(|file| foreign_language(file))
+            .collect();
+        match (
+            found.iter().max_by_key(|language| votes(language)),
+            foreign.first(),
+        ) {
             (Some(&language), _) if votes(language).0 > foreign.len() => Ok(language.clone()),
             (_, Some(name)) => Err(format!("the judge cannot run {name}")),
             _ => Err("it is in no language that the judge knows".into()),
@@ -230,7 +275,9 @@ impl Package {
 }
 
 fn is_main(name: &Path) -> bool {
-    file_name(&name.with_extension("")).trim_matches('_').eq_ignore_ascii_case("main")
+    file_name(&name.with_extension(""))
+        .trim_matches('_')
+        .eq_ignore_ascii_case("main")
 }
 
 /// The file named `main`. With none, building the program shows which file starts it.
@@ -238,5 +285,8 @@ fn entry_point(files: &BTreeMap<PathBuf, PathBuf>, language: &Language) -> Optio
     if !files.keys().any(|name| language.claims(name)) {
         return files.keys().next().cloned();
     }
-    files.keys().find(|name| language.claims(name) && is_main(name)).cloned()
+    files
+        .keys()
+        .find(|name| language.claims(name) && is_main(name))
+        .cloned()
 }

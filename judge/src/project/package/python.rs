@@ -46,7 +46,12 @@ pub fn on_pypy(python: &Language) -> Option<Language> {
     let path = std::env::var_os("PATH")?;
     std::env::split_paths(&path).find(|folder| is_executable(&folder.join(PYPY)))?;
     let mut pypy = python.clone();
-    for word in pypy.compile.iter_mut().chain(&mut pypy.run).filter(|word| *word == CPYTHON) {
+    for word in pypy
+        .compile
+        .iter_mut()
+        .chain(&mut pypy.run)
+        .filter(|word| *word == CPYTHON)
+    {
         *word = PYPY.into();
     }
     Some(pypy)
@@ -58,7 +63,10 @@ pub fn use_cpython_where_needed(mut sources: Vec<&mut Source>, cpython: &Arc<Lan
         |language: &Arc<Language>| language.name == cpython.name && language.run != cpython.run;
     sources.retain(|source| source.language.as_ref().is_some_and(runs_on_pypy));
     let files: BTreeSet<PathBuf> = sources.iter().flat_map(|source| source.files()).collect();
-    let files: Vec<PathBuf> = files.into_iter().filter(|file| cpython.claims(file)).collect();
+    let files: Vec<PathBuf> = files
+        .into_iter()
+        .filter(|file| cpython.claims(file))
+        .collect();
     if files.is_empty() {
         return;
     }
@@ -74,8 +82,11 @@ pub fn use_cpython_where_needed(mut sources: Vec<&mut Source>, cpython: &Arc<Lan
 /// Those that import a module which is installed for CPython, and is not part of PyPy.
 fn files_needing_cpython(files: &[PathBuf]) -> Option<BTreeSet<&PathBuf>> {
     // `-S` hides installed modules: Debian's PyPy sees those of CPython, but cannot load them.
-    let answer =
-        output(Command::new(PYPY).args(["-I", "-S", "-c", LIST_MISSING_IMPORTS]).args(files))?;
+    let answer = output(
+        Command::new(PYPY)
+            .args(["-I", "-S", "-c", LIST_MISSING_IMPORTS])
+            .args(files),
+    )?;
     let read_line = |line| {
         let (index, module) = str::split_once(line, ' ')?;
         Some((files.get(index.parse::<usize>().ok()?)?, module))
@@ -85,7 +96,11 @@ fn files_needing_cpython(files: &[PathBuf]) -> Option<BTreeSet<&PathBuf>> {
         return Some(BTreeSet::new());
     }
     let modules: BTreeSet<&str> = imports.iter().map(|(_, module)| *module).collect();
-    let installed = output(Command::new(CPYTHON).args(["-c", LIST_INSTALLED]).args(modules));
+    let installed = output(
+        Command::new(CPYTHON)
+            .args(["-c", LIST_INSTALLED])
+            .args(modules),
+    );
     let installed = installed.unwrap_or_default();
     let is_installed = |module: &str| installed.split_whitespace().any(|name| name == module);
     Some(
@@ -99,5 +114,8 @@ fn files_needing_cpython(files: &[PathBuf]) -> Option<BTreeSet<&PathBuf>> {
 
 fn output(command: &mut Command) -> Option<String> {
     let output = command.stdin(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }

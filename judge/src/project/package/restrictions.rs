@@ -23,10 +23,15 @@ impl Package {
             if let Some(limit_kib) = limit_kib
                 && own_size(source)? as f64 > limit_kib * 1024.0
             {
-                warn(format!("this is larger than the {limit_kib} KiB of `limits.code`"));
+                warn(format!(
+                    "this is larger than the {limit_kib} KiB of `limits.code`"
+                ));
             }
             if !is_allowed(source, &languages) {
-                warn(format!("this is in none of the `languages` ({})", languages.join(", ")));
+                warn(format!(
+                    "this is in none of the `languages` ({})",
+                    languages.join(", ")
+                ));
             }
         }
         Ok(())
@@ -36,7 +41,11 @@ impl Package {
 /// In bytes, less the files that the package includes.
 fn own_size(source: &Source) -> Result<u64> {
     let mut size = 0;
-    for file in source.files().iter().filter(|file| file.starts_with(&source.path)) {
+    for file in source
+        .files()
+        .iter()
+        .filter(|file| file.starts_with(&source.path))
+    {
         size += file.metadata().at(file)?.len();
     }
     Ok(size)
@@ -44,7 +53,11 @@ fn own_size(source: &Source) -> Result<u64> {
 
 fn is_allowed(source: &Source, codes: &[String]) -> bool {
     let allows = |code: &String| {
-        code == "all" || source.language.as_ref().is_some_and(|language| has_code(language, code))
+        code == "all"
+            || source
+                .language
+                .as_ref()
+                .is_some_and(|language| has_code(language, code))
     };
     codes.is_empty() || codes.iter().any(allows)
 }

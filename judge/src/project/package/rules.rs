@@ -9,8 +9,12 @@ use crate::model::{Fault, Result, Rule, path_matches};
 use crate::project::Case;
 use crate::text::source_text;
 
-pub const CLASSIC_FOLDERS: [&str; 4] =
-    ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
+pub const CLASSIC_FOLDERS: [&str; 4] = [
+    "accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+];
 pub const LATER_FOLDERS: [&str; 2] = ["rejected", "brute_force"];
 
 /// The time that a match takes grows with the length of the glob.
@@ -55,7 +59,10 @@ impl Settings {
     /// `name` is the submission's path within `submissions/`.
     pub fn read(document: &Document, name: &str, folder_rule: Rule) -> Result<Settings> {
         let folder = name.split('/').next().unwrap_or_default();
-        let mut rules = vec![TimedRule { rule: folder_rule, bounds_time_limit: None }];
+        let mut rules = vec![TimedRule {
+            rule: folder_rule,
+            bounds_time_limit: None,
+        }];
         let (mut language, mut entry) = (None, None);
         for (glob, settings) in document.top().pairs()? {
             if !path_matches(glob, name) {
@@ -70,12 +77,19 @@ impl Settings {
             }
             for (key, value) in settings.pairs()? {
                 if is_case_glob(key, &value) {
-                    let rule = Rule { cases: Some(key.into()), ..Rule::default() };
+                    let rule = Rule {
+                        cases: Some(key.into()),
+                        ..Rule::default()
+                    };
                     rules.push(read_rule(&value, rule)?);
                 }
             }
         }
-        Ok(Settings { language, entry, rules })
+        Ok(Settings {
+            language,
+            entry,
+            rules,
+        })
     }
 }
 
@@ -115,7 +129,10 @@ fn check_length(glob: &str, value: &Node<'_>) -> Result<()> {
 }
 
 fn read_rule(settings: &Node<'_>, mut rule: Rule) -> Result<TimedRule> {
-    for (key, list) in [("permitted", &mut rule.permitted), ("required", &mut rule.required)] {
+    for (key, list) in [
+        ("permitted", &mut rule.permitted),
+        ("required", &mut rule.required),
+    ] {
         let node = settings.get(key);
         if node.is_absent() {
             continue;
@@ -127,7 +144,10 @@ fn read_rule(settings: &Node<'_>, mut rule: Rule) -> Result<TimedRule> {
         }
         *list = verdicts(&names.join(" "));
     }
-    rule.message = settings.get("message").text()?.filter(|message| !message.is_empty());
+    rule.message = settings
+        .get("message")
+        .text()?
+        .filter(|message| !message.is_empty());
     Ok(TimedRule {
         rule,
         bounds_time_limit: bounds_time_limit(&settings.get("use_for_time_limit"))?,
@@ -148,9 +168,20 @@ impl Tag {
         let mut tag = Tag::Absent;
         for file in files_of(submission)?.values() {
             let text = source_text(file);
-            let Some((_, rest)) = text.split_once("@EXPECTED_RESULTS@:") else { continue };
-            let names = rest.lines().next().unwrap_or_default().trim().trim_end_matches("*/");
-            match names.split(',').map(verdicts_named).collect::<Option<Vec<&[Verdict]>>>() {
+            let Some((_, rest)) = text.split_once("@EXPECTED_RESULTS@:") else {
+                continue;
+            };
+            let names = rest
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim()
+                .trim_end_matches("*/");
+            match names
+                .split(',')
+                .map(verdicts_named)
+                .collect::<Option<Vec<&[Verdict]>>>()
+            {
                 Some(verdicts) => return Ok(Tag::Verdicts(verdicts.concat())),
                 None => tag = Tag::Unknown(names.trim().into()),
             }
@@ -162,17 +193,24 @@ impl Tag {
 /// The format has no verdict for too much memory or output. Judges report the first as a run-time
 /// error, and the second as that or as a wrong answer.
 fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
-    Some(match name.trim().to_ascii_uppercase().replace('_', "-").as_str() {
-        "AC" | "CORRECT" | "ACCEPTED" => &[Ac],
-        "WA" | "WRONG-ANSWER" | "NO-OUTPUT" => &[Wa, Ole],
-        "TLE" | "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[Tle],
-        "RTE" | "RUN-ERROR" | "RUN-TIME-ERROR" => &[Re, Mle, Ole],
-        "OUTPUT-LIMIT" => &[Ole],
-        "COMPILER-ERROR" => &[Ce],
-        _ => return None,
-    })
+    Some(
+        match name.trim().to_ascii_uppercase().replace('_', "-").as_str() {
+            "AC" | "CORRECT" | "ACCEPTED" => &[Ac],
+            "WA" | "WRONG-ANSWER" | "NO-OUTPUT" => &[Wa, Ole],
+            "TLE" | "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[Tle],
+            "RTE" | "RUN-ERROR" | "RUN-TIME-ERROR" => &[Re, Mle, Ole],
+            "OUTPUT-LIMIT" => &[Ole],
+            "COMPILER-ERROR" => &[Ce],
+            _ => return None,
+        },
+    )
 }
 
 pub fn verdicts(names: &str) -> Vec<Verdict> {
-    names.split(' ').filter_map(verdicts_named).flatten().copied().collect()
+    names
+        .split(' ')
+        .filter_map(verdicts_named)
+        .flatten()
+        .copied()
+        .collect()
 }

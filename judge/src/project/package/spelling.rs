@@ -17,7 +17,11 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         let slips = strsim::osa_distance(&name, &meant);
         (slips <= allowed).then_some((slips, known))
     };
-    known.into_iter().filter_map(slips).min().map(|(_, known)| known)
+    known
+        .into_iter()
+        .filter_map(slips)
+        .min()
+        .map(|(_, known)| known)
 }
 
 /// The end of a message about `name`. It is empty if no known name is near.
@@ -26,5 +30,6 @@ pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
 }
 
 fn letters(name: &str) -> String {
-    name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
+    name.to_lowercase()
+        .replace(|letter: char| !letter.is_alphanumeric(), "")
 }

@@ -48,11 +48,19 @@ impl Package {
 
         let names: Vec<String> = paths.iter().map(|path| relative(path, &top)).collect();
         let document = Document::read(&top.join(SETTINGS))?;
-        report.warnings.extend(idle_settings(&document, &names, cases)?);
+        report
+            .warnings
+            .extend(idle_settings(&document, &names, cases)?);
         for (path, name) in paths.iter().zip(&names) {
             let settings = Settings::read(&document, name, self.folder_rule(&folder_of(path)))?;
-            match self.submission(path, settings.language.as_deref(), settings.entry.as_deref())? {
-                Ok(source) => submissions.runnable.push(self.with_rules(source, &settings.rules)?),
+            match self.submission(
+                path,
+                settings.language.as_deref(),
+                settings.entry.as_deref(),
+            )? {
+                Ok(source) => submissions
+                    .runnable
+                    .push(self.with_rules(source, &settings.rules)?),
                 Err(cause) => submissions.skipped.push(Fault::at(path, cause)),
             }
         }
@@ -67,26 +75,39 @@ impl Package {
         } else {
             plain
         };
-        Ok(Solution { source, expectation: Expectation::accepted() })
+        Ok(Solution {
+            source,
+            expectation: Expectation::accepted(),
+        })
     }
 
     fn with_rules(&self, source: Source, rules: &[TimedRule]) -> Result<Submission> {
         let timed = expectation(rules.iter().filter(|rule| self.bounds_time_limit(rule)));
-        let bounds_time_limit = (!timed.rules.is_empty())
-            .then(|| Solution { source: source.clone(), expectation: timed });
+        let bounds_time_limit = (!timed.rules.is_empty()).then(|| Solution {
+            source: source.clone(),
+            expectation: timed,
+        });
         let mut submission = Submission {
-            solution: Solution { source, expectation: expectation(rules) },
+            solution: Solution {
+                source,
+                expectation: expectation(rules),
+            },
             bounds_time_limit,
             warnings: Vec::new(),
         };
         self.apply_tag(&mut submission)?;
-        submission.warnings.extend(unchecked_warning(&submission.solution));
+        submission
+            .warnings
+            .extend(unchecked_warning(&submission.solution));
         Ok(submission)
     }
 
     /// As in DOMjudge, the comment counts only outside the classic folders.
     fn apply_tag(&self, submission: &mut Submission) -> Result<()> {
-        let Solution { source, expectation } = &mut submission.solution;
+        let Solution {
+            source,
+            expectation,
+        } = &mut submission.solution;
         let folder = folder_of(&source.path);
         if CLASSIC_FOLDERS.contains(&folder.as_str()) {
             return Ok(());
@@ -100,7 +121,11 @@ impl Package {
             }
             Tag::Verdicts(verdicts) => {
                 let folder_rule = self.folder_rule(&folder);
-                if expectation.rules.iter().any(|rule| rule.can_fail() && *rule != folder_rule) {
+                if expectation
+                    .rules
+                    .iter()
+                    .any(|rule| rule.can_fail() && *rule != folder_rule)
+                {
                     let cause =
                         format!("its `@EXPECTED_RESULTS@` replaces the rules of {SETTINGS}");
                     submission.warnings.push(Fault::at(&source.path, cause));
@@ -132,7 +157,11 @@ impl Package {
             ("brute_force", _) => ("AC TLE RTE", "TLE RTE"),
             _ => ("", ""),
         };
-        Rule { permitted: verdicts(permitted), required: verdicts(required), ..Rule::default() }
+        Rule {
+            permitted: verdicts(permitted),
+            required: verdicts(required),
+            ..Rule::default()
+        }
     }
 }
 
@@ -142,7 +171,10 @@ fn folder_of(submission: &Path) -> String {
 
 fn expectation<'a>(rules: impl IntoIterator<Item = &'a TimedRule>) -> Expectation {
     let rules = rules.into_iter().map(|timed| timed.rule.clone()).collect();
-    Expectation { rules, first_failure_decides: false }
+    Expectation {
+        rules,
+        first_failure_decides: false,
+    }
 }
 
 /// Names a submission of which nothing is expected, as happens in a misspelt folder.

@@ -52,9 +52,14 @@ impl Package {
             return Some("a static validator is not run".into());
         }
         let stem = file_name(&path.with_extension(""));
-        let absent_files = FILES.into_iter().filter(|file| !self.folder.join(file).exists());
-        let meant =
-            if path.is_dir() { nearest(&name, FOLDERS) } else { nearest(&name, absent_files) };
+        let absent_files = FILES
+            .into_iter()
+            .filter(|file| !self.folder.join(file).exists());
+        let meant = if path.is_dir() {
+            nearest(&name, FOLDERS)
+        } else {
+            nearest(&name, absent_files)
+        };
         if let Some(meant) = meant {
             return Some(format!("this is not read; did you mean `{meant}`?"));
         }
@@ -91,7 +96,10 @@ impl Package {
             }
         }
         if !self_tests.is_empty() {
-            let cause = format!("the validators' own tests are not run: {}", self_tests.join(", "));
+            let cause = format!(
+                "the validators' own tests are not run: {}",
+                self_tests.join(", ")
+            );
             report.warnings.push(Fault::at(data, cause));
         }
         Ok(())
@@ -122,7 +130,10 @@ pub fn stray_data_warning(path: &Path) -> Option<Fault> {
         "ans" | "out" | "yaml" | "files" if has_input => return None,
         "ans" => "this answer has no input".into(),
         "yaml" | "yml" => {
-            format!("these settings are not read{}", did_you_mean(&name, GROUP_FILES))
+            format!(
+                "these settings are not read{}",
+                did_you_mean(&name, GROUP_FILES)
+            )
         }
         // A script that makes the cases, or a note on one.
         "sh" | "py" | "cpp" => return None,

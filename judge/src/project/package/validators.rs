@@ -60,13 +60,19 @@ impl Package {
 
     fn output_validators(&self, places: &[PathBuf], report: &mut Report) -> Result<Vec<Helper>> {
         let unbuildable = |place: &Path, cause: &str| {
-            Fault::at(place, format!("the output validator cannot be built: {cause}"))
+            Fault::at(
+                place,
+                format!("the output validator cannot be built: {cause}"),
+            )
         };
         let mut validators: Vec<Helper> = Vec::new();
         let mut others: Vec<(&PathBuf, String)> = Vec::new();
         for place in places {
             match self.jury_program(place)? {
-                Ok(source) => validators.push(Helper { source, protocol: Protocol::Icpc }),
+                Ok(source) => validators.push(Helper {
+                    source,
+                    protocol: Protocol::Icpc,
+                }),
                 Err(cause) if place.is_dir() || foreign_language(place).is_some() => {
                     return Err(unbuildable(place, &cause));
                 }
@@ -96,7 +102,10 @@ impl Package {
         let mut validators: Vec<Helper> = Vec::new();
         for place in self.input_validator_places()? {
             match self.jury_program(&place)? {
-                Ok(source) => validators.push(Helper { source, protocol: Protocol::Icpc }),
+                Ok(source) => validators.push(Helper {
+                    source,
+                    protocol: Protocol::Icpc,
+                }),
                 Err(cause) => report.skipped.push(Fault::at(place, cause)),
             }
         }

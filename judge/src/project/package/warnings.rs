@@ -13,7 +13,10 @@ pub fn condensed(mut warnings: Vec<Fault>) -> Vec<Fault> {
     warnings.dedup();
     let mut by_message: BTreeMap<String, Vec<Fault>> = BTreeMap::new();
     for warning in warnings {
-        by_message.entry(warning.message.clone()).or_default().push(warning);
+        by_message
+            .entry(warning.message.clone())
+            .or_default()
+            .push(warning);
     }
     let mut kept: Vec<Fault> = Vec::new();
     for mut alike in by_message.into_values() {

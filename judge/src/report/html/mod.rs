@@ -14,7 +14,11 @@ const MAX_NOTICES: usize = 200;
 
 /// JSON that cannot end its `<script>` element or open a comment in it.
 fn embedded(value: &Value) -> String {
-    value.to_string().replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026")
+    value
+        .to_string()
+        .replace('<', "\\u003c")
+        .replace('>', "\\u003e")
+        .replace('&', "\\u0026")
 }
 
 fn explanation(message: &str, detail: Option<&Detail>) -> Value {
@@ -23,18 +27,32 @@ fn explanation(message: &str, detail: Option<&Detail>) -> Value {
 
 /// A search has one cell, as if it were a case.
 fn cells(solution: &SolutionReport) -> Vec<CaseReport> {
-    let Some(search) = &solution.search else { return Vec::new() };
-    let mut cell =
-        CaseReport::new("generated inputs".into(), solution.verdict, None, String::new());
+    let Some(search) = &solution.search else {
+        return Vec::new();
+    };
+    let mut cell = CaseReport::new(
+        "generated inputs".into(),
+        solution.verdict,
+        None,
+        String::new(),
+    );
     (cell.cpu_ms, cell.memory_kib) = (solution.worst_cpu_ms(), solution.worst_memory_kib());
     (cell.message, cell.detail) = match (&search.counterexample, &search.slowest) {
         (Some(found), _) => (
-            [std::slice::from_ref(&found.message), &found.notes[..]].concat().join("; "),
+            [std::slice::from_ref(&found.message), &found.notes[..]]
+                .concat()
+                .join("; "),
             Some(found.detail.clone().into()),
         ),
         (None, Some(slowest)) => (
             "every input passed; this was the slowest".into(),
-            Some(Detail { input: slowest.input.clone(), ..Detail::default() }.into()),
+            Some(
+                Detail {
+                    input: slowest.input.clone(),
+                    ..Detail::default()
+                }
+                .into(),
+            ),
         ),
         (None, None) => Default::default(),
     };
@@ -44,7 +62,11 @@ fn cells(solution: &SolutionReport) -> Vec<CaseReport> {
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let searched: Vec<Vec<CaseReport>> = report.solutions.iter().map(cells).collect();
     let cases_of = |index: usize| {
-        if searched[index].is_empty() { report.solutions[index].cases() } else { &searched[index] }
+        if searched[index].is_empty() {
+            report.solutions[index].cases()
+        } else {
+            &searched[index]
+        }
     };
 
     let mut rows: Vec<Value> = Vec::new();
@@ -53,7 +75,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let cases = cases_of(row);
         let mut surprises = solution.surprises().peekable();
         let mut is_surprise = |case: &CaseReport| {
-            surprises.next_if(|next| std::ptr::eq(*next, case)).is_some()
+            surprises
+                .next_if(|next| std::ptr::eq(*next, case))
+                .is_some()
                 || solution.counterexample().is_some()
         };
         let mut codes = String::new();
@@ -61,7 +85,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             // One letter a cell: the start of its verdict, in lower case where that is a surprise.
             let is_surprise = is_surprise(case);
             let letter = &case.verdict.to_string()[..1];
-            codes += &if is_surprise { letter.to_lowercase() } else { letter.into() };
+            codes += &if is_surprise {
+                letter.to_lowercase()
+            } else {
+                letter.into()
+            };
             let priority = u8::from(!is_surprise) + u8::from(case.verdict == Verdict::Ac);
             wishes.extend(
                 (case.detail.is_some() || !case.message.is_empty())
@@ -101,8 +129,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let remarks = [vec![limits(problem)], remarks(report, problem)].concat();
         json!({ "id": problem.id, "title": problem.title, "limitMs": problem.time_limit_ms, "remarks": remarks, "cases": names })
     });
-    let faults =
-        [("error", &report.errors), ("warning", &report.warnings), ("skipped", &report.skipped)];
+    let faults = [
+        ("error", &report.errors),
+        ("warning", &report.warnings),
+        ("skipped", &report.skipped),
+    ];
     let faults = faults
         .into_iter()
         .flat_map(|(kind, faults)| faults.iter().map(move |fault| format!("{kind}: {fault}")));

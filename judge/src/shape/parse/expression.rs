@@ -23,8 +23,16 @@ struct Nesting {
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<(Expr, Span)> {
         let at = self.at();
-        let expression = self.operations(0, Nesting { first_token: self.next, depth: 0 })?;
-        let bounds = expression.bounds(&self.shape.variables).or_else(|cause| error(at, cause))?;
+        let expression = self.operations(
+            0,
+            Nesting {
+                first_token: self.next,
+                depth: 0,
+            },
+        )?;
+        let bounds = expression
+            .bounds(&self.shape.variables)
+            .or_else(|cause| error(at, cause))?;
         Ok((expression, bounds))
     }
 
@@ -49,7 +57,10 @@ impl Parser<'_> {
         let at = self.at();
         let (low, _) = self.expression()?;
         self.expect(",")?;
-        let range = Range { low, high: self.expression()?.0 };
+        let range = Range {
+            low,
+            high: self.expression()?.0,
+        };
         let bounds = range.bounds(&self.shape.variables);
         if bounds.width() == 0 {
             return error(at, format!("the range {bounds} is empty"));
@@ -58,7 +69,9 @@ impl Parser<'_> {
     }
 
     fn operations(&mut self, level: usize, nesting: Nesting) -> Parsed<Expr> {
-        let Some(operators) = PRECEDENCE.get(level) else { return self.operand(nesting) };
+        let Some(operators) = PRECEDENCE.get(level) else {
+            return self.operand(nesting);
+        };
         let mut left = self.operations(level + 1, nesting)?;
         while let Some(&(_, operator)) = operators.iter().find(|(symbol, _)| self.accept(symbol)) {
             left = Expr::binary(operator, left, self.operations(level + 1, nesting)?);
@@ -74,7 +87,10 @@ impl Parser<'_> {
         if self.next - nesting.first_token > MAX_TOKENS {
             return error(at, "this expression is too long");
         }
-        let inner = Nesting { depth: nesting.depth + 1, ..nesting };
+        let inner = Nesting {
+            depth: nesting.depth + 1,
+            ..nesting
+        };
         let negative = self.accept("-");
         if let Token::Number(word) = self.peek() {
             self.next += 1;
@@ -86,7 +102,11 @@ impl Parser<'_> {
             };
         }
         if negative {
-            return Ok(Expr::binary(Operator::Subtract, Expr::Number(0), self.operand(inner)?));
+            return Ok(Expr::binary(
+                Operator::Subtract,
+                Expr::Number(0),
+                self.operand(inner)?,
+            ));
         }
         if self.accept("(") {
             let enclosed = self.operations(0, inner)?;

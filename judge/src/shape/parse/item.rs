@@ -7,8 +7,16 @@ use crate::shape::lexer::{self, Token};
 use crate::shape::{Item, Kind, Sum, Variable, error};
 use crate::text::suggestion;
 
-const KINDS: [&str; 8] =
-    ["int", "ints", "permutation", "string", "grid", "tree", "graph", "repeat"];
+const KINDS: [&str; 8] = [
+    "int",
+    "ints",
+    "permutation",
+    "string",
+    "grid",
+    "tree",
+    "graph",
+    "repeat",
+];
 
 #[derive(Default)]
 struct Options {
@@ -33,7 +41,10 @@ impl Parser<'_> {
         let at = self.at();
         let word = self.name("an item such as `int(1, 100)`")?;
         if !KINDS.contains(&word) {
-            return error(at, format!("unknown item `{word}`{}", suggestion(word, KINDS)));
+            return error(
+                at,
+                format!("unknown item `{word}`{}", suggestion(word, KINDS)),
+            );
         }
         self.expect("(")?;
         let item = |kind: Kind| Item {
@@ -44,13 +55,24 @@ impl Parser<'_> {
             ends_line: false,
         };
         let kind = match word {
-            "int" => Kind::Int { variable: self.new_variable()?, printed: true },
+            "int" => Kind::Int {
+                variable: self.new_variable()?,
+                printed: true,
+            },
             "ints" => self.list(at)?,
             "permutation" => {
                 let (length, _) = self.amount()?;
-                let range = Range { low: Expr::Number(1), high: length.clone() };
+                let range = Range {
+                    low: Expr::Number(1),
+                    high: length.clone(),
+                };
                 self.expect(")")?;
-                Kind::List { length, range, sorted: false, distinct: true }
+                Kind::List {
+                    length,
+                    range,
+                    sorted: false,
+                    distinct: true,
+                }
             }
             "string"
                 if (self.peek(), self.peek_ahead(1))
@@ -63,19 +85,29 @@ impl Parser<'_> {
                 if length.bounds.low < 0 {
                     return error(at, "the length of this string could be negative");
                 }
-                items.push(item(Kind::Int { variable, printed: false }));
+                items.push(item(Kind::Int {
+                    variable,
+                    printed: false,
+                }));
                 self.text(None, Expr::Variable(variable))?
             }
-            "string" => self.amount().and_then(|(length, _)| self.text(None, length))?,
+            "string" => self
+                .amount()
+                .and_then(|(length, _)| self.text(None, length))?,
             "grid" => {
                 let (rows, _) = self.amount()?;
                 self.expect(",")?;
-                self.amount().and_then(|(columns, _)| self.text(Some(rows), columns))?
+                self.amount()
+                    .and_then(|(columns, _)| self.text(Some(rows), columns))?
             }
             "repeat" => self.repeat(at)?,
             _ => self.edges(word == "tree", at)?,
         };
-        let variable = if let Kind::Int { variable, .. } = kind { Some(variable) } else { None };
+        let variable = if let Kind::Int { variable, .. } = kind {
+            Some(variable)
+        } else {
+            None
+        };
         self.names.extend(name.map(|name| (name, variable)));
         items.push(item(kind));
         Ok(())
@@ -99,11 +131,21 @@ impl Parser<'_> {
         let (length, lengths) = self.amount()?;
         self.expect(",")?;
         let (range, bounds) = self.range()?;
-        let Options { sorted, distinct, .. } = self.options(&["sorted", "distinct"])?;
+        let Options {
+            sorted, distinct, ..
+        } = self.options(&["sorted", "distinct"])?;
         if distinct && lengths.low.max(0) as u128 > bounds.width() {
-            return error(at, format!("{bounds} does not hold {} distinct values", lengths.low));
+            return error(
+                at,
+                format!("{bounds} does not hold {} distinct values", lengths.low),
+            );
         }
-        Ok(Kind::List { length, range, sorted, distinct })
+        Ok(Kind::List {
+            length,
+            range,
+            sorted,
+            distinct,
+        })
     }
 
     fn text(&mut self, rows: Option<Expr>, columns: Expr) -> Parsed<Kind> {
@@ -120,7 +162,11 @@ impl Parser<'_> {
         }
         self.next += 1;
         self.expect(")")?;
-        Ok(Kind::Text { rows, columns, alphabet })
+        Ok(Kind::Text {
+            rows,
+            columns,
+            alphabet,
+        })
     }
 
     fn edges(&mut self, is_tree: bool, at: usize) -> Parsed<Kind> {
@@ -139,20 +185,33 @@ impl Parser<'_> {
         }
         self.expect(",")?;
         let (edges, edge_counts) = self.amount()?;
-        let Options { connected, weight, .. } = self.options(&["connected", "weight"])?;
+        let Options {
+            connected, weight, ..
+        } = self.options(&["connected", "weight"])?;
         if edge_counts.low.max(0) as u128 > most_edges(node_counts.high as usize) {
             return error(
                 at,
-                format!("{} nodes cannot have {} edges", node_counts.high, edge_counts.low),
+                format!(
+                    "{} nodes cannot have {} edges",
+                    node_counts.high, edge_counts.low
+                ),
             );
         }
         if connected && edge_counts.high < node_counts.low.saturating_sub(1) {
             return error(
                 at,
-                format!("{} edges cannot connect {} nodes", edge_counts.high, node_counts.low),
+                format!(
+                    "{} edges cannot connect {} nodes",
+                    edge_counts.high, node_counts.low
+                ),
             );
         }
-        Ok(Kind::Edges { nodes, edges, connected, weight })
+        Ok(Kind::Edges {
+            nodes,
+            edges,
+            connected,
+            weight,
+        })
     }
 
     /// Reads options up to and including the closing parenthesis.
@@ -182,12 +241,18 @@ impl Parser<'_> {
 
     fn repeat(&mut self, at: usize) -> Parsed<Kind> {
         if self.depth == MAX_NESTING {
-            return error(at, format!("repeats are nested more than {MAX_NESTING} deep"));
+            return error(
+                at,
+                format!("repeats are nested more than {MAX_NESTING} deep"),
+            );
         }
         let (count, _) = self.amount()?;
         // The sums name what the body declares, so they are read after it.
         let options = self.next;
-        while !matches!(self.peek(), Token::Symbol("{") | Token::Newline | Token::End) {
+        while !matches!(
+            self.peek(),
+            Token::Symbol("{") | Token::Newline | Token::End
+        ) {
             self.next += 1;
         }
         self.expect("{")?;
@@ -219,14 +284,24 @@ impl Parser<'_> {
         self.expect(")")?;
         self.expect("<=")?;
         let (limit, _) = self.expression()?;
-        let after = term.variables().into_iter().max().filter(|&last| last >= first_inner);
+        let after = term
+            .variables()
+            .into_iter()
+            .max()
+            .filter(|&last| last >= first_inner);
         match after.filter(|_| limit.variables().iter().all(|&used| used < first_inner)) {
-            Some(after) => {
-                Ok(Sum { text, term, limit, after, floor: bounds.low, depth: self.depth })
-            }
-            None => {
-                error(at, "a sum adds up a name from inside its repeat, to a limit from outside")
-            }
+            Some(after) => Ok(Sum {
+                text,
+                term,
+                limit,
+                after,
+                floor: bounds.low,
+                depth: self.depth,
+            }),
+            None => error(
+                at,
+                "a sum adds up a name from inside its repeat, to a limit from outside",
+            ),
         }
     }
 }

@@ -23,10 +23,21 @@ struct Parser<'a> {
 
 impl Shape {
     pub fn parse(text: &str) -> Result<Shape, ShapeError> {
-        let shape =
-            Shape { text: text.into(), items: Vec::new(), variables: Vec::new(), sums: Vec::new() };
+        let shape = Shape {
+            text: text.into(),
+            items: Vec::new(),
+            variables: Vec::new(),
+            sums: Vec::new(),
+        };
         let tokens = lexer::tokens(text)?;
-        let mut parser = Parser { text, tokens, next: 0, shape, names: Vec::new(), depth: 0 };
+        let mut parser = Parser {
+            text,
+            tokens,
+            next: 0,
+            shape,
+            names: Vec::new(),
+            depth: 0,
+        };
         parser.shape.items = parser.lines(Token::End)?;
         parser.shape.check_volume()?;
         Ok(parser.shape)
@@ -35,7 +46,9 @@ impl Shape {
 
 impl<'a> Parser<'a> {
     fn peek_ahead(&self, distance: usize) -> Token<'a> {
-        self.tokens.get(self.next + distance).map_or(Token::End, |&(_, token)| token)
+        self.tokens
+            .get(self.next + distance)
+            .map_or(Token::End, |&(_, token)| token)
     }
 
     fn peek(&self) -> Token<'a> {
@@ -57,7 +70,11 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, symbol: &str) -> Parsed<()> {
-        if self.accept(symbol) { Ok(()) } else { self.expected(&format!("`{symbol}`")) }
+        if self.accept(symbol) {
+            Ok(())
+        } else {
+            self.expected(&format!("`{symbol}`"))
+        }
     }
 
     fn expected<T>(&self, what: &str) -> Parsed<T> {
@@ -71,7 +88,9 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, what: &str) -> Parsed<&'a str> {
-        let Token::Name(name) = self.peek() else { return self.expected(what) };
+        let Token::Name(name) = self.peek() else {
+            return self.expected(what);
+        };
         self.next += 1;
         Ok(name)
     }
@@ -95,10 +114,15 @@ impl<'a> Parser<'a> {
                     Kind::Text { rows: Some(_), .. } | Kind::Edges { .. } | Kind::Repeat { .. }
                 )
             };
-            if let Some(item) =
-                items[first..].iter().find(prints_lines).filter(|_| items.len() > first + 1)
+            if let Some(item) = items[first..]
+                .iter()
+                .find(prints_lines)
+                .filter(|_| items.len() > first + 1)
             {
-                return error(item.at, "this prints whole lines, so it needs a line of its own");
+                return error(
+                    item.at,
+                    "this prints whole lines, so it needs a line of its own",
+                );
             }
             if let Some(last) = items.last_mut() {
                 last.ends_line = true;

@@ -23,7 +23,9 @@ enum Missing {
 
 impl Jury {
     pub(in crate::trial) fn takes_notes(&self) -> bool {
-        self.interactor.as_ref().is_some_and(|interactor| interactor.protocol == Protocol::Testlib)
+        self.interactor
+            .as_ref()
+            .is_some_and(|interactor| interactor.protocol == Protocol::Testlib)
     }
 
     /// The notes on `reference`, how it ended, and whether that was well.
@@ -47,7 +49,9 @@ impl Jury {
         trial: &Trial,
         judgement: &Judgement,
     ) -> Result<Option<Fault>> {
-        let Some(interactor) = &self.interactor else { return Ok(None) };
+        let Some(interactor) = &self.interactor else {
+            return Ok(None);
+        };
         if judgement.verdict != Verdict::Ac || !self.takes_notes() {
             return Ok(None);
         }
@@ -76,9 +80,19 @@ impl Jury {
             && self.takes_notes()
             && let Some(checked) = self.check_notes(worker, contestant, interactor, input, trial)?
         {
-            ruling = Ruling { evidence: ruling.evidence + &checked.evidence, ..checked };
+            ruling = Ruling {
+                evidence: ruling.evidence + &checked.evidence,
+                ..checked
+            };
         }
-        Ok(Pass { observed, ruling, output: Sample { head: Vec::new(), size: 0 } })
+        Ok(Pass {
+            observed,
+            ruling,
+            output: Sample {
+                head: Vec::new(),
+                size: 0,
+            },
+        })
     }
 
     fn interact(
@@ -156,8 +170,11 @@ impl Jury {
         input: &Data,
         trial: &Trial,
     ) -> Result<bool> {
-        let unanswered =
-            Trial { input: Data::Bytes(Vec::new()), answer: None, options: trial.options.clone() };
+        let unanswered = Trial {
+            input: Data::Bytes(Vec::new()),
+            answer: None,
+            options: trial.options.clone(),
+        };
         let (_, ruling) = self.interact(worker, contestant, interactor, input, &unanswered)?;
         // What this run left is not about the case.
         self.clear_feedback(worker)?;

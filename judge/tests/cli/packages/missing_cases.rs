@@ -5,15 +5,24 @@ use super::*;
 const RECIPE: &str = "pack/generators/generators.yaml";
 
 fn add_case(folder: &Folder, name: &str) {
-    folder.write(&format!("pack/data/{name}.in"), "1").write(&format!("pack/data/{name}.ans"), "1");
+    folder
+        .write(&format!("pack/data/{name}.in"), "1")
+        .write(&format!("pack/data/{name}.ans"), "1");
 }
 
 #[test]
 fn samples_alone_do_not_pass_where_more_are_to_be_generated() {
     let folder = package("", &[("sample/1", "1", "1")]);
     submit(&folder, &[("accepted/a.sh", "echo 1")]);
-    folder.judge("pack").exits(0).says("warning: data/secret: there are no secret cases");
-    folder.write("pack/generators/make.sh", "").judge("pack").exits(2).says("generators/");
+    folder
+        .judge("pack")
+        .exits(0)
+        .says("warning: data/secret: there are no secret cases");
+    folder
+        .write("pack/generators/make.sh", "")
+        .judge("pack")
+        .exits(2)
+        .says("generators/");
     folder.write(RECIPE, "data: {secret: {data: {big: make.sh 9}}}");
     folder.judge("pack").exits(2).says("bt generate");
     add_case(&folder, "secret/big");
@@ -42,28 +51,56 @@ data:
 ";
     let folder = package(CURRENT, &[]);
     submit(&folder, &[("accepted/a.sh", "cat")]);
-    let cases = ["1", "2-edge", "3-random-1", "4-random-2", "5-random", "1-large/most"];
+    let cases = [
+        "1",
+        "2-edge",
+        "3-random-1",
+        "4-random-2",
+        "5-random",
+        "1-large/most",
+    ];
     for name in cases {
         add_case(&folder, &format!("secret/{name}"));
     }
-    folder.write(RECIPE, recipe).judge("pack").exits(2).says("starting in data/secret/large/");
+    folder
+        .write(RECIPE, recipe)
+        .judge("pack")
+        .exits(2)
+        .says("starting in data/secret/large/");
     folder.write("pack/data/secret/1-large/test_group.yaml", "");
     folder.judge("pack").exits(0).omits("warning");
     for name in cases {
         folder.remove(&format!("pack/data/secret/{name}.in"));
-        folder.judge("list pack").exits(2).says("lacks 1 file").says("bt generate");
+        folder
+            .judge("list pack")
+            .exits(2)
+            .says("lacks 1 file")
+            .says("bt generate");
         add_case(&folder, &format!("secret/{name}"));
     }
-    folder.write(RECIPE, "data: [").judge("pack").exits(0).says("whether all cases are generated");
+    folder
+        .write(RECIPE, "data: [")
+        .judge("pack")
+        .exits(0)
+        .says("whether all cases are generated");
 }
 
 #[test]
 fn broken_and_endless_links_are_refused() {
     for (link, cause) in [
         (". pack/data/secret/again", "again: these links make a loop"),
-        (". pack/submissions/accepted/again", "these links make a loop"),
-        ("gone pack/submissions/accepted/a.sh", "a.sh: this link leads nowhere"),
-        ("gone pack/data/testdata.yaml", "testdata.yaml: this is neither a file"),
+        (
+            ". pack/submissions/accepted/again",
+            "these links make a loop",
+        ),
+        (
+            "gone pack/submissions/accepted/a.sh",
+            "a.sh: this link leads nowhere",
+        ),
+        (
+            "gone pack/data/testdata.yaml",
+            "testdata.yaml: this is neither a file",
+        ),
     ] {
         let folder = echo_package(CURRENT);
         folder.shell(&format!("ln -s {link}")).exits(0);
@@ -81,7 +118,9 @@ fn broken_and_endless_links_are_refused() {
         ("submissions/accepted/maze", "limit of 10000"),
     ] {
         let folder = echo_package(CURRENT);
-        folder.shell(&format!("{levels}; ln -s ../../maze/1 pack/{link}")).exits(0);
+        folder
+            .shell(&format!("{levels}; ln -s ../../maze/1 pack/{link}"))
+            .exits(0);
         folder.judge("list pack").exits(2).says(limit);
     }
 }

@@ -13,7 +13,9 @@ const CURRENT: &str = "problem_format_version: 2025-09\n";
 /// A package, `pack`, with these cases and a time limit of 300 ms.
 fn package(metadata: &str, cases: &[(&str, &str, &str)]) -> Folder {
     let folder = Folder::new();
-    folder.write("pack/problem.yaml", metadata).write("pack/.timelimit", "0.3");
+    folder
+        .write("pack/problem.yaml", metadata)
+        .write("pack/.timelimit", "0.3");
     for (name, input, answer) in cases {
         folder
             .write(&format!("pack/data/{name}.in"), input)
@@ -45,8 +47,14 @@ fn groups_pass_their_flags_to_the_default_validator() {
         ("secret/4/absolute", "100.5", "100"),
         ("invalid_input/never", "", "x"),
     ];
-    let folder = package("name: Echo\nvalidator_flags: float_relative_tolerance 1e-3", &cases);
-    folder.write("pack/data/secret/2/testdata.yaml", "output_validator_flags: case_sensitive");
+    let folder = package(
+        "name: Echo\nvalidator_flags: float_relative_tolerance 1e-3",
+        &cases,
+    );
+    folder.write(
+        "pack/data/secret/2/testdata.yaml",
+        "output_validator_flags: case_sensitive",
+    );
     folder.write(
         "pack/data/secret/3/testdata.yaml",
         "output_validator_flags: space_change_sensitive",
@@ -55,7 +63,10 @@ fn groups_pass_their_flags_to_the_default_validator() {
         "pack/data/secret/4/testdata.yaml",
         "output_validator_flags: float_absolute_tolerance 1",
     );
-    submit(&folder, &[("wrong_answer/echo.sh", "cat"), ("accepted/other.kt", "")]);
+    submit(
+        &folder,
+        &[("wrong_answer/echo.sh", "cat"), ("accepted/other.kt", "")],
+    );
     folder.write("pack/input_validators/rules.ctd", "");
     let before = folder.shell("ls -lR pack").stdout;
     let outcome = folder
@@ -79,14 +90,20 @@ fn each_version_has_its_own_rules_for_a_folder() {
     let cases = [("secret/1", "1", "1"), ("secret/2", "2", "2")];
     let submissions = [
         ("run_time_error/both.sh", "read n; [ $n = 1 ]"),
-        ("other/tagged.sh", "# @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER"),
+        (
+            "other/tagged.sh",
+            "# @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER",
+        ),
         ("other/free.sh", "exit 1"),
     ];
     for (metadata, code) in [("", 0), (CURRENT, 1)] {
         let folder = package(metadata, &cases);
         submit(&folder, &submissions);
         folder.judge("pack").exits(code);
-        folder.judge("pack/submissions/other").exits(0).says("2 solutions");
+        folder
+            .judge("pack/submissions/other")
+            .exits(0)
+            .says("2 solutions");
     }
 }
 
@@ -94,13 +111,23 @@ fn each_version_has_its_own_rules_for_a_folder() {
 fn a_required_verdict_that_never_comes_is_explained_by_the_one_that_did() {
     let folder = package("", &[("secret/1", "1", "1")]);
     submit(&folder, &[("time_limit_exceeded/quick.sh", "echo 2")]);
-    folder.judge("pack").exits(1).says("should get TLE").says("it got WA on secret/1: line 1");
+    folder
+        .judge("pack")
+        .exits(1)
+        .says("should get TLE")
+        .says("it got WA on secret/1: line 1");
 }
 
 #[test]
 fn submissions_yaml_narrows_and_overrides_the_rules() {
-    let folder = package(CURRENT, &[("secret/easy-1", "1", "1"), ("secret/hard-1", "2", "2")]);
-    submit(&folder, &[("rejected/a.sh", "echo 1"), ("accepted/odd.txt", "cat")]);
+    let folder = package(
+        CURRENT,
+        &[("secret/easy-1", "1", "1"), ("secret/hard-1", "2", "2")],
+    );
+    submit(
+        &folder,
+        &[("rejected/a.sh", "echo 1"), ("accepted/odd.txt", "cat")],
+    );
     let with_rules = |rules: &str| {
         folder
             .write(
@@ -117,9 +144,15 @@ fn submissions_yaml_narrows_and_overrides_the_rules() {
     with_rules("rejected/*:\n  secret/hard-*:\n    permitted: [AC, TLE]")
         .exits(1)
         .says("WA on secret/hard-1");
-    with_rules("rejected:\n  required: [RTE]").exits(1).says("should get RE");
-    with_rules("rejected:\n  message: absent").exits(1).says("never said `absent`");
-    with_rules("rejected:\n  required: [OOPS]").exits(2).says("submissions.yaml");
+    with_rules("rejected:\n  required: [RTE]")
+        .exits(1)
+        .says("should get RE");
+    with_rules("rejected:\n  message: absent")
+        .exits(1)
+        .says("never said `absent`");
+    with_rules("rejected:\n  required: [OOPS]")
+        .exits(2)
+        .says("submissions.yaml");
 }
 
 #[test]
@@ -136,10 +169,12 @@ fn programs_are_built_from_folders_scripts_includes_and_constants() {
         "pack/data/secret/test_group.yaml",
         "output_validator_args: [flag]\ninput_validator_args:\n  bound: ['{{most}}']",
     );
-    folder.write("pack/output_validator/build", "cp check.sh run").script(
-        "pack/output_validator/check.sh",
-        r#"[ "$4" = flag ] && cmp - "$2" && exit 42; exit 43"#,
-    );
+    folder
+        .write("pack/output_validator/build", "cp check.sh run")
+        .script(
+            "pack/output_validator/check.sh",
+            r#"[ "$4" = flag ] && cmp - "$2" && exit 42; exit 43"#,
+        );
     folder.write(
         "pack/input_validators/bound.py",
         "import sys\nassert int(input()) <= int(sys.argv[1])\nsys.exit(42)",
@@ -148,8 +183,14 @@ fn programs_are_built_from_folders_scripts_includes_and_constants() {
     submit(
         &folder,
         &[
-            ("accepted/function.c", "int solve(int n) { return n + {{step}}; }"),
-            ("accepted/several/a_module.py", "STEP = int(open('step.txt').read())"),
+            (
+                "accepted/function.c",
+                "int solve(int n) { return n + {{step}}; }",
+            ),
+            (
+                "accepted/several/a_module.py",
+                "STEP = int(open('step.txt').read())",
+            ),
             (
                 "accepted/several/start.py",
                 "import sys, a_module\nprint(int(input()) + a_module.STEP + int(sys.argv[1]))",
@@ -159,7 +200,10 @@ fn programs_are_built_from_folders_scripts_includes_and_constants() {
         ],
     );
     folder.write("pack/.timelimit", "5");
-    assert_eq!(solution(&folder.report("pack", 0), "accepted/several")["verdict"], "AC");
+    assert_eq!(
+        solution(&folder.report("pack", 0), "accepted/several")["verdict"],
+        "AC"
+    );
     folder
         .write("mine.c", "int solve(int n) { return 3; }")
         .judge("mine.c --problem pack")
@@ -197,10 +241,20 @@ fn interactive_and_multi_pass_problems() {
     folder.script("pack/output_validator/run", validator);
     submit(
         &folder,
-        &[("accepted/a.sh", "read n; echo $((n + 1))"), ("wrong_answer/b.sh", "echo 2")],
+        &[
+            ("accepted/a.sh", "read n; echo $((n + 1))"),
+            ("wrong_answer/b.sh", "echo 2"),
+        ],
     );
-    assert_cases(solution(&folder.report("pack", 0), "b.sh"), &[("WA", "pass 2")]);
-    folder.write("pack/data/secret/1.ans", "5\n").judge("pack").exits(2).says("more than 3 passes");
+    assert_cases(
+        solution(&folder.report("pack", 0), "b.sh"),
+        &[("WA", "pass 2")],
+    );
+    folder
+        .write("pack/data/secret/1.ans", "5\n")
+        .judge("pack")
+        .exits(2)
+        .says("more than 3 passes");
 }
 
 #[test]
@@ -225,7 +279,10 @@ fn the_time_limit_is_read_or_derived_and_its_source_is_given() {
         .says("(2.5 s, ")
         .says("from domjudge-problem.ini");
     folder
-        .write("pack/problem.yaml", format!("{CURRENT}limits:\n  time_limit: 3\n  memory: 99"))
+        .write(
+            "pack/problem.yaml",
+            format!("{CURRENT}limits:\n  time_limit: 3\n  memory: 99"),
+        )
         .judge("pack")
         .exits(0)
         .says("(3 s, 99 MiB)");
@@ -233,12 +290,17 @@ fn the_time_limit_is_read_or_derived_and_its_source_is_given() {
 
 #[test]
 fn a_checker_that_hangs_is_a_jury_error() {
-    let folder =
-        package("validation: custom\nlimits:\n  validation_time: 0.1", &[("secret/1", "", "")]);
+    let folder = package(
+        "validation: custom\nlimits:\n  validation_time: 0.1",
+        &[("secret/1", "", "")],
+    );
     folder
         .script("pack/output_validators/v/run", "sleep 30")
         .write("pack/submissions/accepted/a.sh", "");
-    assert_cases(&folder.report("pack", 2)["solutions"][0], &[("JE", "wall-clock")]);
+    assert_cases(
+        &folder.report("pack", 2)["solutions"][0],
+        &[("JE", "wall-clock")],
+    );
 }
 
 #[test]
@@ -253,7 +315,9 @@ fn what_cannot_be_judged_is_refused_and_other_packages_still_are() {
         ("limits: [", "problem.yaml: line"),
     ] {
         let folder = package("", &[("secret/1", "", "")]);
-        folder.write("pack/submissions/accepted/a.sh", "").shell("cp -r pack refused");
+        folder
+            .write("pack/submissions/accepted/a.sh", "")
+            .shell("cp -r pack refused");
         let report = folder
             .write("refused/problem.yaml", metadata)
             .judge(". --json -")
@@ -261,7 +325,10 @@ fn what_cannot_be_judged_is_refused_and_other_packages_still_are() {
             .says(cause)
             .json();
         assert_eq!(report["solutions"].as_array().unwrap().len(), 1);
-        assert_eq!(report["solutions"][0]["solution"], "pack/submissions/accepted/a.sh");
+        assert_eq!(
+            report["solutions"][0]["solution"],
+            "pack/submissions/accepted/a.sh"
+        );
     }
 }
 
@@ -270,6 +337,10 @@ fn a_misspelt_key_is_warned_of_and_a_harmless_one_is_not() {
     let metadata = "validator_flag: case_sensitive\nuuid: x\nlimits:\n  timelimit: 3\n  code: 1";
     let folder = package(metadata, &[("secret/1", "1", "1")]);
     submit(&folder, &[("accepted/a.sh", "cat")]);
-    let outcome = folder.judge("pack").exits(0).says("`validator_flags`?").says("`time_limit`?");
+    let outcome = folder
+        .judge("pack")
+        .exits(0)
+        .says("`validator_flags`?")
+        .says("`time_limit`?");
     assert_eq!(outcome.text.matches("unknown key").count(), 2);
 }

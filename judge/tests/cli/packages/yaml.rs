@@ -5,17 +5,27 @@ use super::*;
 #[test]
 fn the_last_of_a_repeated_key_counts() {
     let folder = echo_package("limits: {memory: 50}\nlimits: {memory: 99}");
-    folder.judge("pack").exits(0).says("99 MiB").says("line 2, column 1: `limits` is repeated");
+    folder
+        .judge("pack")
+        .exits(0)
+        .says("99 MiB")
+        .says("line 2, column 1: `limits` is repeated");
 }
 
 #[test]
 fn merged_keys_apply_unless_the_map_has_its_own() {
     let folder = echo_package(CURRENT);
-    submit(&folder, &[("rejected/a.sh", "echo 2"), ("rejected/b.sh", "exit 1")]);
+    submit(
+        &folder,
+        &[("rejected/a.sh", "echo 2"), ("rejected/b.sh", "exit 1")],
+    );
     let rules = "rejected/a.sh: &wrong\n  required: [WA]\nrejected/b.sh:\n  <<: *wrong\n";
     submit(&folder, &[("submissions.yaml", rules)]);
     folder.judge("pack").exits(1).says("should get WA");
-    submit(&folder, &[("submissions.yaml", &format!("{rules}  required: [RTE]"))]);
+    submit(
+        &folder,
+        &[("submissions.yaml", &format!("{rules}  required: [RTE]"))],
+    );
     folder.judge("pack").exits(0).omits("warning");
 }
 
@@ -49,24 +59,40 @@ fn yaml_past_a_limit_is_refused_with_its_file_and_place() {
         (aliases, "limit of 4 MiB"),
         ("a: &a [*a]".into(), "within the value that it names"),
     ] {
-        for file in ["problem.yaml", "data/secret/1.yaml", "submissions/submissions.yaml"] {
+        for file in [
+            "problem.yaml",
+            "data/secret/1.yaml",
+            "submissions/submissions.yaml",
+        ] {
             let folder = echo_package(CURRENT);
-            let outcome = folder.write(&format!("pack/{file}"), &text).judge("list pack");
+            let outcome = folder
+                .write(&format!("pack/{file}"), &text)
+                .judge("list pack");
             outcome.exits(2).says(&format!("{file}: line ")).says(limit);
         }
     }
-    echo_package(&"#\n".repeat(600_000)).judge("list pack").exits(2).says("limit of 1 MiB");
+    echo_package(&"#\n".repeat(600_000))
+        .judge("list pack")
+        .exits(2)
+        .says("limit of 1 MiB");
 }
 
 #[test]
 fn constants_cannot_grow_without_bound() {
     let folder = echo_package("constants: {a: '{{b}}{{b}}', b: x}");
-    folder.judge("list pack").exits(2).says("a constant cannot use a constant");
+    folder
+        .judge("list pack")
+        .exits(2)
+        .says("a constant cannot use a constant");
     for file in ["data/testdata.yaml", "submissions/accepted/big.sh"] {
         let folder = echo_package(&format!("constants: {{a: {}}}", "x".repeat(100_000)));
-        let outcome =
-            folder.write(&format!("pack/{file}"), "{{a}}\n".repeat(99)).judge("list pack");
-        outcome.exits(2).says(&format!("{file}: line 11")).says("limit of 1 MiB");
+        let outcome = folder
+            .write(&format!("pack/{file}"), "{{a}}\n".repeat(99))
+            .judge("list pack");
+        outcome
+            .exits(2)
+            .says(&format!("{file}: line 11"))
+            .says("limit of 1 MiB");
     }
 }
 
@@ -75,7 +101,13 @@ fn a_glob_with_many_choices_is_matched_at_once() {
     let folder = echo_package(CURRENT);
     let rule = |choices: usize| format!("? 'accepted/{}x'\n: {{}}", "{e,c,}".repeat(choices));
     submit(&folder, &[("submissions.yaml", &rule(100))]);
-    folder.judge("list pack").exits(0).says("matches no submission");
+    folder
+        .judge("list pack")
+        .exits(0)
+        .says("matches no submission");
     submit(&folder, &[("submissions.yaml", &rule(1000))]);
-    folder.judge("list pack").exits(2).says("limit of 1000 bytes");
+    folder
+        .judge("list pack")
+        .exits(2)
+        .says("limit of 1000 bytes");
 }

@@ -42,11 +42,18 @@ struct Plan<'a> {
 }
 
 fn pointers<'a>(strings: impl Iterator<Item = &'a CString>) -> Vec<*const c_char> {
-    strings.map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+    strings
+        .map(|string| string.as_ptr())
+        .chain([ptr::null()])
+        .collect()
 }
 
 fn checked(result: c_int) -> io::Result<c_int> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }
 
 impl Spawner {
@@ -56,9 +63,17 @@ impl Spawner {
         extern "C" fn carry_on(_: c_int) {}
         // SAFETY: the handler does nothing; the set is initialised before it is read.
         unsafe {
-            for signal in [libc::SIGPIPE, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGHUP]
-            {
-                libc::signal(signal, carry_on as extern "C" fn(c_int) as libc::sighandler_t);
+            for signal in [
+                libc::SIGPIPE,
+                libc::SIGINT,
+                libc::SIGQUIT,
+                libc::SIGTERM,
+                libc::SIGHUP,
+            ] {
+                libc::signal(
+                    signal,
+                    carry_on as extern "C" fn(c_int) as libc::sighandler_t,
+                );
             }
             libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
             let mut none = MaybeUninit::<libc::sigset_t>::uninit();
@@ -147,7 +162,11 @@ impl Plan<'_> {
         }
         // SAFETY: both lists end in a null pointer, and `spawn` keeps their strings alive.
         unsafe {
-            libc::execve(self.arguments[0], self.arguments.as_ptr(), self.environment.as_ptr())
+            libc::execve(
+                self.arguments[0],
+                self.arguments.as_ptr(),
+                self.environment.as_ptr(),
+            )
         };
         io::Error::last_os_error()
     }
@@ -161,9 +180,18 @@ impl Plan<'_> {
         }
         for (resource, limit) in LIMITED.into_iter().zip(self.limits) {
             // Programs often raise their own stack limit, and some fail if they cannot.
-            let maximum =
-                if resource == Resource::Stack { getrlimit(resource).maximum } else { Some(limit) };
-            setrlimit(resource, Rlimit { current: Some(limit), maximum })?;
+            let maximum = if resource == Resource::Stack {
+                getrlimit(resource).maximum
+            } else {
+                Some(limit)
+            };
+            setrlimit(
+                resource,
+                Rlimit {
+                    current: Some(limit),
+                    maximum,
+                },
+            )?;
         }
         #[cfg(target_os = "linux")]
         if let Some(ruleset) = self.spawn.ruleset {
@@ -196,7 +224,11 @@ pub fn reap(block: bool) -> io::Result<Option<Reaped>> {
         pid,
         exit: exit_of(status),
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
-        memory: if cfg!(target_vendor = "apple") { Size(peak) } else { Size::from_kib(peak) },
+        memory: if cfg!(target_vendor = "apple") {
+            Size(peak)
+        } else {
+            Size::from_kib(peak)
+        },
     }))
 }
 
@@ -211,8 +243,9 @@ pub fn exit_of(status: c_int) -> Exit {
 /// Whatever the judge's own parent left open must not reach a solution.
 pub fn close_inherited_files() {
     let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open: Vec<c_int> =
-        entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    let open: Vec<c_int> = entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
     for file in open.into_iter().filter(|&file| file > 2) {
         // SAFETY: this runs first in the launcher, so no value owns any of these.
         unsafe { libc::close(file) };
@@ -244,9 +277,14 @@ pub fn release_code_pages(splits: bool) {
             .filter(|one| one.p_type == libc::PT_LOAD && one.p_flags & libc::PF_W == 0)
         {
             let start = base + segment.p_vaddr as usize;
-            let (start, end) =
-                (start.next_multiple_of(page), (start + segment.p_memsz as usize) / page * page);
-            for stripe in (start..end).step_by(2 * STRIPE).filter(|_| !splits.is_null()) {
+            let (start, end) = (
+                start.next_multiple_of(page),
+                (start + segment.p_memsz as usize) / page * page,
+            );
+            for stripe in (start..end)
+                .step_by(2 * STRIPE)
+                .filter(|_| !splits.is_null())
+            {
                 // SAFETY: this advice changes no contents.
                 unsafe {
                     libc::madvise(

@@ -14,7 +14,10 @@ pub fn listen(filter: &[sock_filter]) -> io::Result<OwnedFd> {
         len: u16::try_from(filter.len()).map_err(io::Error::other)?,
         filter: filter.as_ptr().cast_mut().cast(),
     };
-    let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    let (mode, flags) = (
+        libc::SECCOMP_SET_MODE_FILTER,
+        libc::SECCOMP_FILTER_FLAG_NEW_LISTENER,
+    );
     // SAFETY: both `sock_filter` types have the kernel's layout, and it only reads the program.
     let result = unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &raw const program) };
     let listener = checked(result as c_int)?;
@@ -27,7 +30,11 @@ pub fn receive(listener: BorrowedFd<'_>) -> io::Result<libc::seccomp_notif> {
     let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
     // SAFETY: the request writes one value of this type.
     checked(unsafe {
-        libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call)
+        libc::ioctl(
+            listener.as_raw_fd(),
+            libc::SECCOMP_IOCTL_NOTIF_RECV,
+            &raw mut call,
+        )
     })?;
     Ok(call)
 }
@@ -43,7 +50,11 @@ pub fn hand_over(listener: BorrowedFd<'_>, id: u64, file: BorrowedFd<'_>) -> io:
     };
     // SAFETY: the request reads one value of this type.
     checked(unsafe {
-        libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const request)
+        libc::ioctl(
+            listener.as_raw_fd(),
+            libc::SECCOMP_IOCTL_NOTIF_ADDFD,
+            &raw const request,
+        )
     })
 }
 
@@ -52,9 +63,18 @@ pub fn answer(listener: BorrowedFd<'_>, id: u64, result: io::Result<c_int>) {
         Ok(value) => (value.into(), 0),
         Err(error) => (0, -error.raw_os_error().unwrap_or(libc::EPERM)),
     };
-    let response = libc::seccomp_notif_resp { id, val, error, flags: 0 };
+    let response = libc::seccomp_notif_resp {
+        id,
+        val,
+        error,
+        flags: 0,
+    };
     // SAFETY: the request reads one value of this type. It fails if the caller is gone.
     unsafe {
-        libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response)
+        libc::ioctl(
+            listener.as_raw_fd(),
+            libc::SECCOMP_IOCTL_NOTIF_SEND,
+            &raw const response,
+        )
     };
 }

@@ -26,7 +26,13 @@ pub struct SystemCall {
 fn request(request: c_long, pid: i32, data: c_long) -> io::Result<()> {
     // SAFETY: every caller in this file passes such a request.
     let result = unsafe {
-        libc::syscall(libc::SYS_ptrace, request, pid as c_long, ptr::null::<c_void>(), data)
+        libc::syscall(
+            libc::SYS_ptrace,
+            request,
+            pid as c_long,
+            ptr::null::<c_void>(),
+            data,
+        )
     };
     checked(result as c_int).map(drop)
 }
@@ -80,7 +86,13 @@ pub fn system_call(pid: i32) -> io::Result<SystemCall> {
     let size = size_of::<SystemCall>();
     // SAFETY: the kernel writes at most `size` bytes, and any bytes are a value of the type.
     let result = unsafe {
-        libc::syscall(libc::SYS_ptrace, GET_SYSCALL_INFO, pid as c_long, size, &raw mut call)
+        libc::syscall(
+            libc::SYS_ptrace,
+            GET_SYSCALL_INFO,
+            pid as c_long,
+            size,
+            &raw mut call,
+        )
     };
     checked(result as c_int)?;
     Ok(call)

@@ -75,16 +75,24 @@ pub fn load(text: &str) -> Result<Loaded> {
     let top = loader.document()?;
     while let Some(later) = loader.document()? {
         if !later.is_null() {
-            loader.warnings.push(later.place.fault("only the first YAML document is read"));
+            loader
+                .warnings
+                .push(later.place.fault("only the first YAML document is read"));
             break;
         }
     }
-    Ok(Loaded { top, warnings: loader.warnings })
+    Ok(Loaded {
+        top,
+        warnings: loader.warnings,
+    })
 }
 
 impl Place {
     fn of(marker: &Marker) -> Place {
-        Place { line: marker.line() as u64, column: marker.col() as u64 + 1 }
+        Place {
+            line: marker.line() as u64,
+            column: marker.col() as u64 + 1,
+        }
     }
 
     pub fn fault(self, message: impl Display) -> Fault {
@@ -92,7 +100,9 @@ impl Place {
     }
 
     fn too_deep(self) -> Fault {
-        self.fault(format!("lists and maps are nested deeper than the limit of {MAX_NESTING}"))
+        self.fault(format!(
+            "lists and maps are nested deeper than the limit of {MAX_NESTING}"
+        ))
     }
 }
 
@@ -102,14 +112,24 @@ impl Value {
             Content::Plain(_) | Content::Quoted(_) => 0,
             Content::List(items) => 1 + items.iter().map(|item| item.nesting).max().unwrap_or(0),
             Content::Map(entries) => {
-                1 + entries.iter().map(|entry| entry.value.nesting).max().unwrap_or(0)
+                1 + entries
+                    .iter()
+                    .map(|entry| entry.value.nesting)
+                    .max()
+                    .unwrap_or(0)
             }
         };
-        Value { content, place, nesting }
+        Value {
+            content,
+            place,
+            nesting,
+        }
     }
 
     pub fn is_null(&self) -> bool {
-        let Content::Plain(text) = &self.content else { return false };
+        let Content::Plain(text) = &self.content else {
+            return false;
+        };
         matches!(text.as_str(), "" | "~" | "null" | "Null" | "NULL")
     }
 }
@@ -164,7 +184,13 @@ impl Loader<'_> {
         // The parser numbers anchors from 1.
         if anchor > 0 {
             let size = self.size - size_before;
-            self.anchors.insert(anchor, Anchor { value: value.clone(), size });
+            self.anchors.insert(
+                anchor,
+                Anchor {
+                    value: value.clone(),
+                    size,
+                },
+            );
         }
         Ok(Some(value))
     }
@@ -204,7 +230,9 @@ impl Loader<'_> {
         let mut own = Entries::default();
         while let Some(key) = self.next_value(depth)? {
             let place = key.place;
-            let value = self.next_value(depth)?.ok_or_else(|| place.fault("a value is missing"))?;
+            let value = self
+                .next_value(depth)?
+                .ok_or_else(|| place.fault("a value is missing"))?;
             match &key.content {
                 Content::Plain(key) if key == "<<" => merged.merge(&value, place)?,
                 Content::Plain(key) | Content::Quoted(key) => {
@@ -212,7 +240,11 @@ impl Loader<'_> {
                         let cause = format!("`{key}` is repeated; only its last value counts");
                         self.warnings.push(place.fault(cause));
                     }
-                    own.set(Entry { key: key.clone(), place, value });
+                    own.set(Entry {
+                        key: key.clone(),
+                        place,
+                        value,
+                    });
                 }
                 _ => return Err(place.fault("a key should be a single value")),
             }

@@ -51,14 +51,27 @@ impl Document {
     pub fn read_with(path: &Path, constants: &Constants) -> Result<Document> {
         let text = read_settings(path)?.unwrap_or_default();
         let loaded = load(&constants.substitute(&text).at(path)?).at(path)?;
-        let warnings = loaded.warnings.into_iter().map(|warning| warning.or_at(path)).collect();
-        let document = Document { path: path.into(), top: loaded.top, warnings };
+        let warnings = loaded
+            .warnings
+            .into_iter()
+            .map(|warning| warning.or_at(path))
+            .collect();
+        let document = Document {
+            path: path.into(),
+            top: loaded.top,
+            warnings,
+        };
         document.top().pairs()?;
         Ok(document)
     }
 
     pub fn top(&self) -> Node<'_> {
-        Node { document: self, name: "the file".into(), place: None, value: self.top.as_deref() }
+        Node {
+            document: self,
+            name: "the file".into(),
+            place: None,
+            value: self.top.as_deref(),
+        }
     }
 
     pub fn fault(&self, message: impl Display) -> Fault {
@@ -68,7 +81,9 @@ impl Document {
 
 impl<'a> Node<'a> {
     fn content(&self) -> Option<&'a Content> {
-        self.value.filter(|value| !value.is_null()).map(|value| &value.content)
+        self.value
+            .filter(|value| !value.is_null())
+            .map(|value| &value.content)
     }
 
     fn entries(&self) -> &'a [Entry] {
@@ -126,7 +141,9 @@ impl<'a> Node<'a> {
 
     /// Takes the spellings of YAML 1.1 too, as problemtools does.
     pub fn truth(&self) -> Result<Option<bool>> {
-        let Some(text) = self.text()? else { return Ok(None) };
+        let Some(text) = self.text()? else {
+            return Ok(None);
+        };
         match text.to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" => Ok(Some(true)),
             "false" | "no" | "off" => Ok(Some(false)),
@@ -144,7 +161,9 @@ impl<'a> Node<'a> {
 
     /// `None` unless this is a list.
     pub fn items(&self) -> Option<Vec<Node<'a>>> {
-        let Some(Content::List(items)) = self.content() else { return None };
+        let Some(Content::List(items)) = self.content() else {
+            return None;
+        };
         let node = |item: &'a Rc<Value>| Node {
             document: self.document,
             name: "this item".into(),
@@ -157,9 +176,17 @@ impl<'a> Node<'a> {
     /// A list, or a string of words.
     pub fn words(&self) -> Result<Vec<String>> {
         if let Some(items) = self.items() {
-            return items.iter().map(|item| Ok(item.text()?.unwrap_or_default())).collect();
+            return items
+                .iter()
+                .map(|item| Ok(item.text()?.unwrap_or_default()))
+                .collect();
         }
-        Ok(self.text()?.unwrap_or_default().split_whitespace().map(String::from).collect())
+        Ok(self
+            .text()?
+            .unwrap_or_default()
+            .split_whitespace()
+            .map(String::from)
+            .collect())
     }
 
     pub fn pairs(&self) -> Result<Vec<(&'a str, Node<'a>)>> {
@@ -173,7 +200,9 @@ impl<'a> Node<'a> {
 
 impl Keys {
     pub fn knows(&self, key: &str) -> bool {
-        [self.read, self.harmless, self.unenforced].iter().any(|list| is_listed(key, list))
+        [self.read, self.harmless, self.unenforced]
+            .iter()
+            .any(|list| is_listed(key, list))
     }
 
     /// Says so if the judge does not follow `key`, and that could matter.
@@ -189,6 +218,10 @@ impl Keys {
     }
 
     pub fn warnings(&self, map: &Node<'_>) -> Result<Vec<Fault>> {
-        Ok(map.pairs()?.iter().filter_map(|(key, value)| self.warning(key, value)).collect())
+        Ok(map
+            .pairs()?
+            .iter()
+            .filter_map(|(key, value)| self.warning(key, value))
+            .collect())
     }
 }

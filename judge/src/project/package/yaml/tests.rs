@@ -7,9 +7,10 @@ fn as_json(value: &Value) -> Json {
     match &value.content {
         Content::Plain(text) | Content::Quoted(text) => text.as_str().into(),
         Content::List(items) => items.iter().map(|item| as_json(item)).collect(),
-        Content::Map(entries) => {
-            entries.iter().map(|entry| (entry.key.clone(), as_json(&entry.value))).collect()
-        }
+        Content::Map(entries) => entries
+            .iter()
+            .map(|entry| (entry.key.clone(), as_json(&entry.value)))
+            .collect(),
     }
 }
 
@@ -38,8 +39,9 @@ impl Writer {
     }
 
     fn list(&mut self, depth: usize) -> (String, Json) {
-        let (texts, items): (Vec<String>, Vec<Json>) =
-            (0..self.random.usize(..4)).map(|_| self.value(depth)).unzip();
+        let (texts, items): (Vec<String>, Vec<Json>) = (0..self.random.usize(..4))
+            .map(|_| self.value(depth))
+            .unzip();
         (format!("[{}]", texts.join(", ")), items.into())
     }
 
@@ -71,7 +73,10 @@ impl Writer {
 #[test]
 fn aliases_merges_and_repeated_keys_mean_what_they_should() {
     for seed in 0..500 {
-        let mut writer = Writer { random: Rng::with_seed(seed), anchored: Vec::new() };
+        let mut writer = Writer {
+            random: Rng::with_seed(seed),
+            anchored: Vec::new(),
+        };
         let (text, meaning) = writer.value(3);
         let top = load(&text).unwrap().top.unwrap();
         assert_eq!(as_json(&top), meaning, "{text}");
@@ -102,8 +107,11 @@ fn nesting_is_allowed_up_to_the_limit_however_it_is_written() {
     let brackets = |depth: usize, inner: &str| "[".repeat(depth) + inner + &"]".repeat(depth);
     for depth in [1, 63, 64, 65, 66, 300, 5000] {
         let half = depth / 2;
-        let aliased =
-            format!("- &a {}\n- {}", brackets(half, "x"), brackets(depth - 1 - half, "*a"));
+        let aliased = format!(
+            "- &a {}\n- {}",
+            brackets(half, "x"),
+            brackets(depth - 1 - half, "*a")
+        );
         for text in ["- ".repeat(depth) + "x", brackets(depth, "x"), aliased] {
             match load(&text) {
                 Ok(_) => assert!(depth <= 64, "{text}"),
