@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::model::{Shard, Size, parse_duration};
-use crate::project::parse_tolerance;
-use crate::schedule::Sandbox;
+use crate::readers::parse_tolerance;
+use crate::report::{FORMATS, ReportFormat};
+use crate::session::Sandbox;
 use crate::shape::Narrowing;
 
 const EXAMPLES: &str = "\
@@ -38,12 +39,12 @@ pub struct Cli {
     #[command(flatten)]
     pub run: RunArgs,
     #[command(flatten)]
-    pub global: Global,
+    pub global: GlobalArgs,
 }
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "General")]
-pub struct Global {
+pub struct GlobalArgs {
     /// Work as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
@@ -55,11 +56,11 @@ pub struct Global {
     pub quiet: bool,
     /// When to use colour; `auto` honours NO_COLOR
     #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
-    pub color: When,
+    pub color: ColorWhen,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum When {
+pub enum ColorWhen {
     Auto,
     Always,
     Never,
@@ -153,7 +154,7 @@ pub struct RunArgs {
     /// Only the cases with these names; repeatable
     #[arg(long = "case", value_name = "GLOB")]
     pub case_globs: Vec<String>,
-    /// Stop at the first surprise
+    /// Stop at the first unexpected verdict
     #[arg(long, conflicts_with = "all")]
     pub fail_fast: bool,
     /// Skip nothing, even after an expected failure or five time-outs
@@ -218,18 +219,15 @@ pub struct JudgingArgs {
     pub input: Option<String>,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Reports")]
+/// One flag for each format of report.
 pub struct ReportArgs {
-    /// Write a JSON report; `-` is standard output
-    #[arg(long, value_name = "FILE")]
-    pub json: Option<PathBuf>,
-    /// Write JUnit XML
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
-    /// Write a self-contained web page
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
+    pub files: Vec<ReportFile>,
+}
+
+#[derive(Clone)]
+pub struct ReportFile {
+    pub format: &'static ReportFormat,
+    pub path: PathBuf,
 }
 
 #[derive(Args)]
@@ -289,16 +287,54 @@ pub struct TemplateArgs {
     pub lang: Option<String>,
 }
 
-fn parse_shard(text: &str) -> Result<Shard, String> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(part, of)| Some((part.parse::<u32>().ok()?, of.parse::<u32>().ok()?)));
-    match numbers {
-        Some((part, of)) if (1..=of).contains(&part) => Ok(Shard {
+impl Args for ReportArgs {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let flag = |format: &ReportFormat| {
+            Arg::new(format.name)
+                .long(format.name)
+                .value_name("FILE")
+                .value_parser(clap::value_parser!(PathBuf))
+                .help(format.help)
+        };
+        command
+            .next_help_heading("Reports")
+            .args(FORMATS.iter().map(flag))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        ReportArgs::augment_args(command)
+    }
+}
+
+impl FromArgMatches for ReportArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<ReportArgs, clap::Error> {
+        let mut files: Vec<ReportFile> = Vec::new();
+        for format in FORMATS {
+            if let Some(path) = matches.get_one::<PathBuf>(format.name) {
+                files.push(ReportFile {
+                    format,
+                    path: path.clone(),
+                });
+            }
+        }
+        Ok(ReportArgs { files })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = ReportArgs::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    const EXPECTED: &str = "expected K/N with K from 1 to N, as in 2/4";
+    let (part, of) = text.split_once('/').ok_or(EXPECTED)?;
+    match (part.parse::<u32>(), of.parse::<u32>()) {
+        (Ok(part), Ok(of)) if (1..=of).contains(&part) => Ok(Shard {
             part: part.into(),
             of: of.into(),
         }),
-        _ => Err("expected K/N with K from 1 to N, as in 2/4".into()),
+        _ => Err(EXPECTED),
     }
 }
 
@@ -306,33 +342,11 @@ impl Cli {
     /// Flags may stand before the command's name, and that name may be left out for `run`.
     pub fn from_arguments(mut arguments: Vec<OsString>) -> Cli {
         let definition = Cli::command();
-        let flags = || {
-            definition
-                .get_subcommands()
-                .chain([&definition])
-                .flat_map(clap::Command::get_arguments)
-        };
-        let takes_value = |is_named: &dyn Fn(&Arg) -> bool| {
-            flags().any(|flag| is_named(flag) && flag.get_action().takes_values())
-        };
-        let mut at = 1;
-        while let Some(word) = arguments
-            .get(at)
-            .and_then(|word| word.to_str()?.strip_prefix('-'))
-            .filter(|&word| word != "-")
-        {
-            let has_separate_value = match word.strip_prefix('-') {
-                Some(long) => takes_value(&|flag| flag.get_long() == Some(long)),
-                None => word
-                    .find(|short| takes_value(&|flag| flag.get_short() == Some(short)))
-                    .is_some_and(|at| at + 1 == word.len()),
-            };
-            at += 1 + usize::from(has_separate_value);
-        }
-        if let Some(word) = arguments.get(at) {
+        let position = first_word_after_flags(&definition, &arguments);
+        if let Some(word) = arguments.get(position) {
             let is_command = word == "help" || definition.find_subcommand(word).is_some();
             let command = if is_command {
-                arguments.remove(at)
+                arguments.remove(position)
             } else {
                 "run".into()
             };
@@ -340,6 +354,41 @@ impl Cli {
         }
         Cli::try_parse_from(arguments).unwrap_or_else(|message| exit_with(&message))
     }
+}
+
+fn first_word_after_flags(definition: &clap::Command, arguments: &[OsString]) -> usize {
+    let mut position = 1;
+    while let Some(word) = arguments.get(position).and_then(|word| word.to_str())
+        && word.starts_with('-')
+        && word != "--"
+    {
+        position += if takes_next_word(definition, word) {
+            2
+        } else {
+            1
+        };
+    }
+    position
+}
+
+/// Whether `flag` needs a value and holds none, as `--jobs` and `-vj` do, and `-j2` does not.
+fn takes_next_word(definition: &clap::Command, flag: &str) -> bool {
+    let commands = definition.get_subcommands().chain([definition]);
+    let with_values: Vec<&Arg> = commands
+        .flat_map(clap::Command::get_arguments)
+        .filter(|known| known.get_action().takes_values())
+        .collect();
+    if let Some(long) = flag.strip_prefix("--") {
+        return with_values
+            .iter()
+            .any(|known| known.get_long() == Some(long));
+    }
+    let needs_value = |short: char| {
+        with_values
+            .iter()
+            .any(|known| known.get_short() == Some(short))
+    };
+    flag.find(needs_value) == Some(flag.len() - 1)
 }
 
 /// Prints the help, the version or a usage error. Clap alone would exit with 0 on a full disk.

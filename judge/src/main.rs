@@ -6,35 +6,45 @@ compile_error!("judge needs Linux or macOS; on Windows, use it inside WSL (`wsl 
 #[cfg(unix)]
 mod build;
 #[cfg(unix)]
-mod check;
+mod checkers;
 #[cfg(unix)]
 mod cli;
 #[cfg(unix)]
 mod commands;
 #[cfg(unix)]
+mod diagnostics;
+#[cfg(unix)]
+mod error;
+#[cfg(unix)]
+mod evaluate;
+#[cfg(unix)]
 mod exec;
+#[cfg(unix)]
+mod jury;
+#[cfg(unix)]
+mod merge;
 #[cfg(unix)]
 mod model;
 #[cfg(unix)]
-mod progress;
+mod paths;
 #[cfg(unix)]
-mod project;
+mod problem;
 #[cfg(unix)]
-mod puzzles;
+mod readers;
 #[cfg(unix)]
 mod report;
 #[cfg(unix)]
 mod run;
 #[cfg(unix)]
-mod schedule;
-#[cfg(unix)]
 mod search;
+#[cfg(all(test, unix))]
+mod seeded;
+#[cfg(unix)]
+mod session;
 #[cfg(unix)]
 mod shape;
 #[cfg(unix)]
 mod text;
-#[cfg(unix)]
-mod trial;
 
 #[cfg(unix)]
 fn main() -> std::process::ExitCode {
@@ -45,7 +55,9 @@ fn main() -> std::process::ExitCode {
         Some(exec::LAUNCHER_FLAG) => exec::serve(rest),
         Some(exec::REFUSALS_FLAG) => exec::print_refusals(rest),
         Some(build::RECORDER_FLAG) => build::record(rest),
-        _ => commands::dispatch(cli::Cli::from_arguments(arguments)).into(),
+        _ => commands::dispatch(cli::Cli::from_arguments(arguments))
+            .exit_code()
+            .into(),
     }
 }
 

@@ -19,8 +19,9 @@ use super::input::{Input, Inspector};
 use super::job::Product;
 use super::key::BuildKey;
 use super::stamp::digest;
+use crate::error::{At, Result};
 use crate::exec::Hidden;
-use crate::model::{At, Result, Size};
+use crate::model::Size;
 
 const MAX_SIZE: Size = Size::from_mib(1024);
 const MAX_BUILDS: usize = 1000;

@@ -12,9 +12,9 @@ use super::input::{Inspector, Use};
 use super::record::Record;
 use super::step::Step;
 use super::template::{BINARY, Placeholders};
-use super::{BuildSettings, Language, Mode, Source, Unbuilt, stage};
+use super::{BuildError, BuildSettings, Language, Mode, Source, stage};
+use crate::error::At;
 use crate::exec::Worker;
-use crate::model::At;
 
 pub struct Job<'a> {
     pub source: &'a Source,
@@ -54,7 +54,7 @@ pub struct Product {
 }
 
 impl Job<'_> {
-    pub fn build(&mut self) -> Result<(), Unbuilt> {
+    pub fn build(&mut self) -> Result<(), BuildError> {
         match &self.source.bundle {
             Some(bundle) => stage::stage(self, bundle)?,
             None => self.depend_on(&self.source.path, Use::Contents),
@@ -64,13 +64,13 @@ impl Job<'_> {
         }
         if !self.language.run_uses("{class}") && !self.product.main.is_file() {
             let entry = self.product.main.file_name().unwrap_or_default().display();
-            return Err(Unbuilt::Rejected(format!(
+            return Err(BuildError::Rejected(format!(
                 "the entry point {entry} is missing"
             )));
         }
         self.language.toolchain().build(self)?;
         if self.language.run_uses("{binary}") && !self.binary().exists() {
-            return Err(Unbuilt::Rejected("the compiler wrote no program".into()));
+            return Err(BuildError::Rejected("the compiler wrote no program".into()));
         }
         Ok(())
     }
@@ -99,7 +99,7 @@ impl Job<'_> {
     }
 
     /// Reads a file on the build's behalf, and so with no more rights than its compiler.
-    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Unbuilt> {
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, BuildError> {
         self.depend_on(path, Use::Contents);
         if self
             .settings
@@ -111,7 +111,7 @@ impl Job<'_> {
                 "{} is one of the cases, which no build may read",
                 path.display()
             );
-            return Err(Unbuilt::Rejected(cause));
+            return Err(BuildError::Rejected(cause));
         }
         Ok(fs::read(path).at(path)?)
     }
@@ -143,7 +143,7 @@ impl Job<'_> {
     }
 
     /// Runs `compile`, if there is such a command: on all sources at once, or as a syntax check on each.
-    pub fn compile(&mut self) -> Result<(), Unbuilt> {
+    pub fn compile(&mut self) -> Result<(), BuildError> {
         if self.language.compile.is_empty() {
             return Ok(());
         }
@@ -160,10 +160,10 @@ impl Job<'_> {
     }
 
     /// Links statically where that works, since such a program starts faster.
-    pub fn link(&mut self, step: &Step) -> Result<(), Unbuilt> {
+    pub fn link(&mut self, step: &Step) -> Result<(), BuildError> {
         if self.mode == Mode::Plain && !self.language.static_flags.is_empty() {
             match self.run(&step.clone().with(&self.language.static_flags)) {
-                Err(Unbuilt::Rejected(errors)) if is_from_linker(&errors) => {}
+                Err(BuildError::Rejected(errors)) if is_from_linker(&errors) => {}
                 result => return result,
             }
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::environment::{self, Variables};
 use super::stamp::digest;
 use super::template::Placeholders;
-use super::{BuildRequest, Language, Mode, Source, Unbuilt, tools};
+use super::{BuildError, BuildRequest, Language, Mode, Source, tools};
 
 #[derive(Hash)]
 pub struct BuildKey {
@@ -28,7 +28,7 @@ pub struct BuildKey {
 
 impl BuildKey {
     /// Fails if a tool is not installed.
-    pub fn new(request: BuildRequest<'_>) -> Result<BuildKey, Unbuilt> {
+    pub fn new(request: BuildRequest<'_>) -> Result<BuildKey, BuildError> {
         let BuildRequest {
             source,
             settings,
@@ -71,11 +71,11 @@ impl BuildKey {
 }
 
 /// `None` if there is no command, or it starts with a placeholder.
-fn tool_of(command: &[String], root: &Path) -> Result<Option<PathBuf>, Unbuilt> {
+fn tool_of(command: &[String], root: &Path) -> Result<Option<PathBuf>, BuildError> {
     let Some(name) = command.first().filter(|word| !word.contains('{')) else {
         return Ok(None);
     };
     tools::find(name, root)
         .map(Some)
-        .ok_or_else(|| Unbuilt::Missing(name.clone()))
+        .ok_or_else(|| BuildError::Missing(name.clone()))
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::languages::{BUILT_IN, Plain, Toolchain};
 use super::{Mode, Source, tools};
-use crate::model::{Fault, Result, Size};
+use crate::error::{Error, Result};
+use crate::model::Size;
 
 /// Commands are lists of words with placeholders, never shell text.
 #[derive(Clone, Debug, Default)]
@@ -190,10 +191,10 @@ impl Languages {
     pub fn source(&self, path: &Path) -> Result<Source> {
         let language = self.of(path).cloned();
         match path.metadata() {
-            Err(error) => Err(Fault::at(path, error)),
-            Ok(file) if !file.is_file() => Err(Fault::at(path, "this is not a file")),
+            Err(error) => Err(Error::at(path, error)),
+            Ok(file) if !file.is_file() => Err(Error::at(path, "this is not a file")),
             Ok(file) if language.is_none() && file.permissions().mode() & 0o111 == 0 => {
-                Err(Fault::at(
+                Err(Error::at(
                     path,
                     "this file is neither in a known language nor executable; `[languages.NAME]` in judge.toml adds a language",
                 ))

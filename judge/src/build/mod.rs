@@ -28,7 +28,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 pub use language::{Language, Languages};
-pub use outcome::{Build, Unbuilt};
+pub use outcome::{Build, BuildError};
 pub use program::Program;
 pub use record::{RECORDER_FLAG, record};
 pub use source::{Bundle, Source};
@@ -38,8 +38,9 @@ use self::cache::{Cache, Folder, Manifest};
 use self::job::{Job, Product};
 use self::key::BuildKey;
 use self::record::Record;
+use crate::error::{At, Error};
 use crate::exec::{Hidden, Worker};
-use crate::model::{At, Fault, Size};
+use crate::model::Size;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -102,7 +103,7 @@ pub struct BuildRequest<'a> {
 
 impl Builder {
     /// Builds go under `temp` if there is no cache folder to be had.
-    pub fn new(temp: &Path) -> Result<Builder, Fault> {
+    pub fn new(temp: &Path) -> Result<Builder, Error> {
         Ok(Builder {
             cache: Cache::open(temp)?,
             temp: temp.into(),
@@ -167,7 +168,7 @@ impl Builder {
         worker: &mut Worker,
         request: BuildRequest<'_>,
         old: OldErrors,
-    ) -> Result<Build, Unbuilt> {
+    ) -> Result<Build, BuildError> {
         // An unreadable source is a fault of the set-up, not a compile error.
         for file in request.source.files() {
             File::open(&file).at(&file)?;
@@ -192,7 +193,7 @@ impl Builder {
         worker: &mut Worker,
         request: BuildRequest<'_>,
         key: &BuildKey,
-    ) -> Result<(Folder, Manifest), Unbuilt> {
+    ) -> Result<(Folder, Manifest), BuildError> {
         self.has_built.store(true, Ordering::Relaxed);
         let folder = self.cache.new_folder(key)?;
         let main = request.source.path.clone();
@@ -217,11 +218,11 @@ impl Builder {
         let errors = match job.build() {
             _ if !folder.is_intact() => {
                 return Err(
-                    Fault::at(&self.cache.folder, "the cache was deleted during a build").into(),
+                    Error::at(&self.cache.folder, "the cache was deleted during a build").into(),
                 );
             }
             Ok(()) => None,
-            Err(Unbuilt::Rejected(errors)) => Some(errors),
+            Err(BuildError::Rejected(errors)) => Some(errors),
             Err(other) => return Err(other),
         };
         let Job {

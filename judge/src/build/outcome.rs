@@ -11,12 +11,12 @@ use super::job::Product;
 use super::key::BuildKey;
 use super::stamp::{digest, hash_file};
 use super::{BuildRequest, BuildSettings, Program, Source, tools};
-use crate::model::Fault;
+use crate::error::Error;
 use crate::text::excerpt;
 
 /// Why a source did not become a program.
 #[derive(Clone, Debug)]
-pub enum Unbuilt {
+pub enum BuildError {
     /// The compiler's first errors.
     Rejected(String),
     /// The compiler or interpreter of this name is not installed.
@@ -26,38 +26,38 @@ pub enum Unbuilt {
         tool: String,
         cause: String,
     },
-    Fault(Fault),
+    Error(Error),
 }
 
-impl<E: Into<Fault>> From<E> for Unbuilt {
-    fn from(error: E) -> Unbuilt {
-        Unbuilt::Fault(error.into())
+impl<E: Into<Error>> From<E> for BuildError {
+    fn from(error: E) -> BuildError {
+        BuildError::Error(error.into())
     }
 }
 
-impl Unbuilt {
+impl BuildError {
     /// For a program that the judge itself needs.
-    pub fn into_fault(self, path: &Path) -> Fault {
+    pub fn at(self, path: &Path) -> Error {
         let message = match self {
-            Unbuilt::Rejected(errors) => format!("this does not compile:\n{errors}"),
-            Unbuilt::Missing(tool) => {
+            BuildError::Rejected(errors) => format!("this does not compile:\n{errors}"),
+            BuildError::Missing(tool) => {
                 format!("this needs `{tool}`, which is not installed or not on the PATH")
             }
-            Unbuilt::Unusable { tool, cause } => {
+            BuildError::Unusable { tool, cause } => {
                 format!(
                     "this needs `{tool}`, which does not work:\n{}",
                     shortened(&cause, "/".as_ref())
                 )
             }
-            Unbuilt::Fault(fault) => return fault.or_at(path),
+            BuildError::Error(fault) => return fault.or_at(path),
         };
-        Fault::at(path, message)
+        Error::at(path, message)
     }
 }
 
 pub struct Build {
     pub source: Source,
-    pub program: Result<Arc<Program>, Unbuilt>,
+    pub program: Result<Arc<Program>, BuildError>,
     /// The compile error is from an earlier run of the judge.
     pub(super) is_old_error: bool,
     pub(super) settings: BuildSettings,
@@ -67,7 +67,7 @@ pub struct Build {
 }
 
 impl Build {
-    pub(super) fn not_started(request: BuildRequest<'_>, cause: Unbuilt) -> Build {
+    pub(super) fn not_started(request: BuildRequest<'_>, cause: BuildError) -> Build {
         Build {
             source: request.source.clone(),
             program: Err(cause),
@@ -91,7 +91,7 @@ impl Build {
             None => Ok(Arc::new(Program::new(
                 request, &key, folder, &manifest, closed,
             ))),
-            Some(errors) => Err(Unbuilt::Rejected(
+            Some(errors) => Err(BuildError::Rejected(
                 shortened(errors, &request.settings.root) + &refusal(&manifest, request),
             )),
         };

@@ -13,8 +13,9 @@ use super::stage::STAGE;
 use super::stamp::{Stamp, hash_file};
 use super::template::Placeholders;
 use super::{BuildRequest, BuildSettings, Language, Mode, Source, tools};
+use crate::error::Error;
 use crate::exec::{Access, Grants, Profile};
-use crate::model::{Fault, Limits, Size};
+use crate::model::{Limits, Size};
 
 pub struct Program {
     pub source: Source,
@@ -241,9 +242,9 @@ impl Program {
     }
 
     /// Fails if the runs so far were not all of one program, since a script was edited.
-    pub fn check_unedited(&self) -> Result<(), Fault> {
+    pub fn check_unedited(&self) -> Result<(), Error> {
         match self.scripts.iter().find(|script| script.has_changed()) {
-            Some(script) => Err(Fault::at(
+            Some(script) => Err(Error::at(
                 &script.path,
                 "this changed while it was being judged; judge it again",
             )),
@@ -252,11 +253,11 @@ impl Program {
     }
 
     /// Fails if part of the build has been lost, which would explain a failed run.
-    pub fn check_intact(&self) -> Result<(), Fault> {
+    pub fn check_intact(&self) -> Result<(), Error> {
         if self.runs_in_place() || self.folder.size() >= self.size {
             return Ok(());
         }
-        Err(Fault::at(
+        Err(Error::at(
             &self.source.path,
             "its build was deleted from the cache while it was being judged",
         ))

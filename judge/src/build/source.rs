@@ -36,6 +36,13 @@ impl Source {
         }
     }
 
+    /// Whether it is run as it is, rather than compiled.
+    pub fn is_script(&self) -> bool {
+        self.language
+            .as_ref()
+            .is_none_or(|language| language.is_interpreted())
+    }
+
     /// Its language, or one made for the occasion that runs the file as the shell would.
     pub(super) fn effective_language(&self) -> Arc<Language> {
         if let Some(language) = &self.language {

@@ -4,14 +4,14 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::job::Job;
-use super::{Bundle, Unbuilt};
-use crate::model::At;
+use super::{BuildError, Bundle};
+use crate::error::At;
 
 /// The name of the copy's folder within the build folder.
 pub const STAGE: &str = "src";
 
 /// Makes the copies the job's sources, with the entry point first.
-pub fn stage(job: &mut Job<'_>, bundle: &Bundle) -> Result<(), Unbuilt> {
+pub fn stage(job: &mut Job<'_>, bundle: &Bundle) -> Result<(), BuildError> {
     let top = job.folder.join(STAGE);
     job.sources.clear();
     for (name, origin) in &bundle.files {
@@ -46,7 +46,7 @@ fn with_constants(bytes: Vec<u8>, constants: &[(String, String)]) -> Vec<u8> {
 }
 
 /// For a bundle in no language: its `build` script, if it has one, must leave a `run`.
-pub fn run_build_script(job: &mut Job<'_>) -> Result<(), Unbuilt> {
+pub fn run_build_script(job: &mut Job<'_>) -> Result<(), BuildError> {
     let top = job.folder.join(STAGE);
     if top.join("build").exists() {
         let mut step = job.step(["/bin/sh", "-c", "./build"]);
@@ -56,6 +56,8 @@ pub fn run_build_script(job: &mut Job<'_>) -> Result<(), Unbuilt> {
     if job.product.main.is_file() {
         Ok(())
     } else {
-        Err(Unbuilt::Rejected("the build script made no `run`".into()))
+        Err(BuildError::Rejected(
+            "the build script made no `run`".into(),
+        ))
     }
 }

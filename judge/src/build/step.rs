@@ -10,11 +10,12 @@ use super::input::{State, Use};
 use super::job::Job;
 use super::record::{RECORDER_FLAG, Record};
 use super::stage::STAGE;
-use super::{BuildSettings, Unbuilt};
+use super::{BuildError, BuildSettings};
+use crate::error::Error;
 use crate::exec::{
     Access, Exit, Grants, Observed, Profile, Stdin, Stop, Streams, free_room, own_executable,
 };
-use crate::model::{Fault, Limits, Size, show_duration};
+use crate::model::{Limits, Size, show_duration};
 use crate::text::Data;
 
 #[derive(Clone)]
@@ -66,23 +67,23 @@ impl Step {
 
 impl Job<'_> {
     /// Runs a compiler, confined and recorded.
-    pub fn run(&mut self, step: &Step) -> Result<(), Unbuilt> {
+    pub fn run(&mut self, step: &Step) -> Result<(), BuildError> {
         self.ask_all(step).map(drop)
     }
 
     /// The same, and returns all that it printed.
-    pub fn ask_all(&mut self, step: &Step) -> Result<String, Unbuilt> {
+    pub fn ask_all(&mut self, step: &Step) -> Result<String, BuildError> {
         self.run_recorded(step, Streams::Merged)
     }
 
     /// The same, and returns its standard output only.
-    pub fn ask(&mut self, step: &Step) -> Result<String, Unbuilt> {
+    pub fn ask(&mut self, step: &Step) -> Result<String, BuildError> {
         self.run_recorded(step, Streams::Separate)
     }
 
     /// For a command that downloads dependencies and runs none of their code. It gets the whole
     /// environment, for proxies and credentials, and is neither confined nor recorded.
-    pub fn download(&mut self, step: &Step) -> Result<String, Unbuilt> {
+    pub fn download(&mut self, step: &Step) -> Result<String, BuildError> {
         let mut open = step.clone();
         open.variables = std::env::vars_os().chain(open.variables).collect();
         let (printed, observed) =
@@ -90,7 +91,7 @@ impl Job<'_> {
         self.outcome(step, printed, &observed)
     }
 
-    fn run_recorded(&mut self, step: &Step, streams: Streams) -> Result<String, Unbuilt> {
+    fn run_recorded(&mut self, step: &Step, streams: Streams) -> Result<String, BuildError> {
         let record_file = self.worker.file("record");
         let _ = fs::remove_file(&record_file);
         let own = [vec![self.folder.to_path_buf()], step.work_folders.clone()].concat();
@@ -120,7 +121,7 @@ impl Job<'_> {
         self.outcome(step, printed, &observed)
     }
 
-    fn execute(&mut self, profile: &Profile) -> Result<(String, Observed), Unbuilt> {
+    fn execute(&mut self, profile: &Profile) -> Result<(String, Observed), BuildError> {
         let kept: u64 = if profile.streams == Streams::Merged {
             1 << 16
         } else {
@@ -156,7 +157,7 @@ impl Job<'_> {
         step: &Step,
         printed: String,
         observed: &Observed,
-    ) -> Result<String, Unbuilt> {
+    ) -> Result<String, BuildError> {
         if observed.exit == Exit::Code(0) && observed.stop.is_none() {
             return Ok(printed);
         }
@@ -175,7 +176,7 @@ impl Job<'_> {
             _ => None,
         };
         if let Some(limit) = limit {
-            return Err(Unbuilt::Rejected(format!(
+            return Err(BuildError::Rejected(format!(
                 "the build took more than {limit}\n{errors}"
             )));
         }
@@ -186,21 +187,21 @@ impl Job<'_> {
         );
         if observed.stop.is_none() && (is_set_up || was_killed(&said)) {
             let tool = Path::new(&step.words[0]).display();
-            return Err(Unbuilt::Unusable {
+            return Err(BuildError::Unusable {
                 tool: tool.to_string(),
                 cause: errors,
             });
         }
         if errors.is_empty() {
-            return Err(Unbuilt::Rejected(
+            return Err(BuildError::Rejected(
                 "the compiler failed without a word".into(),
             ));
         }
-        Err(Unbuilt::Rejected(errors))
+        Err(BuildError::Rejected(errors))
     }
 
     /// A compiler that runs out of room removes its files, so the disk need not be full afterwards.
-    fn disk_trouble(&self, said: &str) -> Option<Fault> {
+    fn disk_trouble(&self, said: &str) -> Option<Error> {
         let said = said.to_lowercase();
         let says_full = said.contains("no space left on device");
         let enough = if says_full {
@@ -214,16 +215,16 @@ impl Job<'_> {
             .filter_map(|disk| Some((free_room(disk)?, disk)))
             .min()?;
         if room < enough {
-            return Some(Fault::at(
+            return Some(Error::at(
                 folder,
                 format!("the disk is full: {room} is too little for a build"),
             ));
         }
         if said.contains("quota exceeded") {
-            return Some(Fault::at(folder, "the disk is full: your quota is used up"));
+            return Some(Error::at(folder, "the disk is full: your quota is used up"));
         }
         if said.contains("invalid cross-device link") && self.settings.hidden.is_some() {
-            return Some(Fault::new(
+            return Some(Error::new(
                 "before Linux 5.19, a confined build cannot move files between folders; use --sandbox off",
             ));
         }

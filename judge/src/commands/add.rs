@@ -1,25 +1,23 @@
 //! `judge add`
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::context::{Context, named_problem};
 use super::save::{self, CaseName};
-use super::{Context, named_problem, root};
-use crate::model::{At, Fault, Result};
-use crate::project::relative;
-use crate::text::Data;
-use crate::trial::{Jury, Trial};
+use crate::error::{At, Error, Result};
+use crate::model::Status;
+use crate::paths::relative;
 
 pub fn add(
     context: &Context,
     problem: &Path,
     name: Option<&str>,
     answer: Option<&Path>,
-) -> Result<u8> {
-    let mut problem = named_problem(problem)?;
+) -> Result<Status> {
+    let problem = named_problem(problem)?;
     save::check_writable(&problem)?;
-    problem.reference.take_if(|_| answer.is_some());
     if answer.is_none() && problem.needs_answers() && problem.reference.is_none() {
-        return Err(Fault::new(
+        return Err(Error::new(
             "this problem needs an answer for each case; give --answer FILE, or set a `reference`",
         ));
     }
@@ -27,38 +25,22 @@ pub fn add(
         Some(name) => CaseName::Given(name.trim_end_matches(".in").into()),
         None => save::free_name(&problem, "case"),
     };
-    let (mut crew, jury) = context.jury(problem)?;
-    let input = context.read("-".as_ref(), crew.temp())?;
+    let (mut session, built) = context.build_jury(problem.clone(), answer.is_none())?;
+    let input = context.read_stdin(session.temp())?;
     if input.size()? == 0 {
-        return Err(Fault::new(
+        return Err(Error::new(
             "standard input is empty; give the case as in `judge add PROBLEM < FILE`",
         ));
     }
-    let trial = jury
-        .prepare(crew.pool.worker(), input, answer, None)
-        .map_err(|refusal| refusal.into_fault())
+    let testcase = built
+        .prepare(session.pool.worker(), input, answer, None)
         .at("standard input")?;
-    let note = jury
-        .objection(&trial)
+    let note = built
+        .objection(&testcase)
         .map_or(String::new(), |note| format!(" ({note})"));
-    let path = store(&jury, &name, trial)?;
+    let path = save::create_case(&problem, &name, testcase)?;
     context
         .console
-        .print(&format!("added {}{note}\n", relative(&path, &root())));
-    Ok(0)
-}
-
-/// Writes a trial as a case, and returns the path of its input.
-pub fn store(jury: &Jury, name: &CaseName, trial: Trial) -> Result<PathBuf> {
-    let input = trial.input.head(64)?;
-    let optimum = jury
-        .problem
-        .puzzle()
-        .map(|puzzle| Data::Bytes(puzzle.answer(puzzle.board(&input)).into()));
-    save::create_case(
-        &jury.problem,
-        name,
-        &trial.input,
-        trial.answer.or(optimum).as_ref(),
-    )
+        .print(&format!("added {}{note}\n", relative(&path, &problem.root)));
+    Ok(Status::Passed)
 }

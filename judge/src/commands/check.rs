@@ -1,58 +1,72 @@
 //! `judge check`
 
-use super::console::Stream;
-use super::{Context, SET_UP_FAULT, named_problem};
-use crate::cli::CheckArgs;
-use crate::model::{At, Result, Verdict};
-use crate::report::terminal::one_line;
+use std::io;
+use std::path::Path;
 
-pub fn check(context: &Context, arguments: &CheckArgs) -> Result<u8> {
-    let mut problem = named_problem(&arguments.problem)?;
-    let resolved = arguments.input.canonicalize().ok();
-    let is_the_input = |case: &&crate::project::Case| {
-        resolved.is_some() && problem.case_folder.join(&case.input).canonicalize().ok() == resolved
-    };
-    let case = problem.cases.iter().find(is_the_input).cloned();
+use super::console::Stream;
+use super::context::{Context, named_problem};
+use crate::cli::CheckArgs;
+use crate::error::{At, Result};
+use crate::model::{CheckResult, Reason, Status, Verdict};
+use crate::paths::is_same_file;
+use crate::problem::{Case, Problem};
+use crate::report::evidence::Section;
+use crate::report::terminal::{Printer, one_line};
+
+pub fn check(context: &Context, arguments: &CheckArgs) -> Result<Status> {
+    let problem = named_problem(&arguments.problem)?;
+    let case = case_with_input(&problem, &arguments.input);
     let answer = arguments
         .answer
         .clone()
-        .or_else(|| Some(problem.case_folder.join(case.as_ref()?.answer.as_ref()?)));
-    problem.reference.take_if(|_| answer.is_some());
-    let options = match case {
-        Some(case) => case.options,
-        None => problem.default_options.clone(),
-    };
+        .or_else(|| problem.answer_of(case?));
+    let options = case
+        .map_or(&problem.default_options, |case| &case.options)
+        .clone();
 
-    let (mut crew, jury) = context.jury(problem)?;
-    let [input, output] =
-        [&arguments.input, &arguments.output].map(|path| context.read(path, crew.temp()));
-    let trial = jury.prepare(crew.pool.worker(), input?, answer.as_deref(), options);
-    let trial = trial
-        .map_err(|refusal| refusal.into_fault())
+    let (mut session, built) = context.build_jury(problem, answer.is_none())?;
+    let input = context.read(&arguments.input, session.temp())?;
+    let output = context.read(&arguments.output, session.temp())?;
+    let worker = session.pool.worker();
+    let testcase = built
+        .prepare(worker, input, answer.as_deref(), options)
         .at(&arguments.input)?;
-    let ruling = jury.check(crew.pool.worker(), &trial, &output?)?;
+    let mut result = built.check(worker, &testcase, &output)?;
+    if let Some(note) = built.objection(&testcase)
+        && result.is_accepted()
+    {
+        result.reason = Reason::Said(note.into());
+    }
+    if context.console.flags.quiet {
+        result.evidence.clear();
+    }
 
-    context.console.write(Stream::Output, |printer| {
-        let message = jury
-            .objection(&trial)
-            .filter(|_| ruling.is_accepted())
-            .unwrap_or(&ruling.message);
-        writeln!(
-            printer.out,
-            "{}{}{}",
-            ruling.verdict,
-            if message.is_empty() { "" } else { ": " },
-            one_line(message)
-        )?;
-        let evidence = ruling
-            .evidence
-            .split_once(":\n")
-            .filter(|_| !context.console.flags.quiet);
-        evidence.map_or(Ok(()), |(title, text)| printer.section(title, text))
-    });
-    Ok(match ruling.verdict {
-        Verdict::Ac => 0,
-        Verdict::Wa => 1,
-        _ => SET_UP_FAULT,
+    context
+        .console
+        .write(Stream::Stdout, |printer| print(printer, &result));
+    Ok(match result.verdict {
+        Verdict::Ac => Status::Passed,
+        Verdict::Wa => Status::Failed,
+        _ => Status::Error,
     })
+}
+
+fn case_with_input<'a>(problem: &'a Problem, input: &Path) -> Option<&'a Case> {
+    problem
+        .cases
+        .iter()
+        .find(|case| is_same_file(input, &problem.input_of(case)))
+}
+
+fn print(printer: &mut Printer<'_>, result: &CheckResult) -> io::Result<()> {
+    let reason = one_line(&result.reason.to_string());
+    if reason.is_empty() {
+        writeln!(printer.out, "{}", result.verdict)?;
+    } else {
+        writeln!(printer.out, "{}: {reason}", result.verdict)?;
+    }
+    for evidence in &result.evidence {
+        printer.section(&Section::of(evidence))?;
+    }
+    Ok(())
 }

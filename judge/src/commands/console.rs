@@ -2,83 +2,94 @@
 //! failure to write standard output ends the command.
 
 use std::env;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::cli::{Global, When};
+use anstream::adapter::strip_bytes;
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
+
+use crate::cli::{ColorWhen, GlobalArgs};
+use crate::diagnostics::Diagnostics;
+use crate::error::{Error, Result};
 use crate::exec::Cancel;
-use crate::model::{At, Fault, Report, Result};
+use crate::readers::Project;
 use crate::report::terminal::Printer;
 use crate::text::printable;
 
 #[derive(Clone)]
 pub struct Console {
-    pub flags: Global,
+    pub flags: GlobalArgs,
     /// Where the user is, which `-C` does not change.
     pub started_in: PathBuf,
     cancel: Cancel,
-    output_fault: Arc<OnceLock<Fault>>,
+    output_error: Arc<OnceLock<Error>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stream {
-    Output,
-    Error,
+    Stdout,
+    Stderr,
 }
 
 impl Console {
-    pub fn new(flags: Global, cancel: Cancel) -> Console {
+    pub fn new(flags: GlobalArgs, cancel: Cancel) -> Console {
         let started_in = env::current_dir().unwrap_or_default();
         Console {
             flags,
             started_in,
             cancel,
-            output_fault: Arc::default(),
+            output_error: Arc::default(),
         }
     }
 
     /// Fails if something could not be written to standard output.
     pub fn check_output(&self) -> Result<()> {
-        self.output_fault.get().cloned().map_or(Ok(()), Err)
-    }
-
-    pub fn enter_directory(&self) -> Result<()> {
-        self.flags
-            .directory
-            .as_ref()
-            .map_or(Ok(()), |folder| env::set_current_dir(folder).at(folder))
+        match self.output_error.get() {
+            Some(error) => Err(error.clone()),
+            None => Ok(()),
+        }
     }
 
     pub fn write(&self, stream: Stream, write: impl FnOnce(&mut Printer<'_>) -> io::Result<()>) {
-        let (out, is_terminal): (Box<dyn Write>, bool) = match stream {
-            Stream::Output => (Box::new(io::stdout()), io::stdout().is_terminal()),
-            Stream::Error => (Box::new(io::stderr()), io::stderr().is_terminal()),
-        };
-        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || env::var_os("TERM").is_some_and(|kind| kind == "dumb");
-        let has_colour = self.flags.color == When::Always
-            || (self.flags.color == When::Auto && is_terminal && !is_refused);
-        let mut out = BufWriter::new(out);
-        let written = write(&mut Printer {
-            out: &mut out,
-            has_colour,
+        let mut styled: Vec<u8> = Vec::new();
+        let mut printer = Printer {
+            out: &mut styled,
             is_verbose: self.flags.verbose,
-        })
-        .and_then(|()| out.flush());
+        };
+        let written = write(&mut printer).and_then(|()| match stream {
+            Stream::Stdout => self.send(styled, io::stdout()),
+            Stream::Stderr => self.send(styled, io::stderr()),
+        });
         if let Err(error) = written
-            && stream == Stream::Output
+            && stream == Stream::Stdout
             && error.kind() != io::ErrorKind::BrokenPipe
         {
-            self.output_fault
-                .get_or_init(|| Fault::at("standard output", error));
-            // `--watch` and `listen` would go on for ever, unheard.
+            self.output_error
+                .get_or_init(|| Error::from(error).or_at("standard output"));
+            // `--watch` and `listen` would go on for ever, with nobody to read them.
             self.cancel.request();
         }
     }
 
+    fn send(&self, styled: Vec<u8>, mut out: impl RawStream) -> io::Result<()> {
+        let has_colour = match self.flags.color {
+            ColorWhen::Always => true,
+            ColorWhen::Never => false,
+            ColorWhen::Auto => AutoStream::choice(&out) != ColorChoice::Never,
+        };
+        let text = if has_colour {
+            styled
+        } else {
+            strip_bytes(&styled).into_vec()
+        };
+        out.write_all(&text)?;
+        out.flush()
+    }
+
     pub fn print(&self, text: &str) {
-        self.write(Stream::Output, |printer| {
+        self.write(Stream::Stdout, |printer| {
             printer.out.write_all(printable(text).as_bytes())
         });
     }
@@ -90,15 +101,18 @@ impl Console {
         }
     }
 
-    pub fn faults(&self, report: &mut Report) {
-        report.tidy_faults();
-        let warnings = if self.flags.quiet {
-            &[][..]
-        } else {
-            &report.warnings
-        };
-        self.write(Stream::Error, |printer| {
-            printer.faults(warnings, &report.errors)
+    pub fn diagnostics(&self, diagnostics: &Diagnostics) {
+        self.write(Stream::Stderr, |printer| {
+            if !self.flags.quiet {
+                printer.warnings(diagnostics.warnings())?;
+            }
+            printer.errors(diagnostics.errors())
         });
+    }
+
+    pub fn error(&self, error: Error) {
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.error(error);
+        self.diagnostics(&diagnostics.relative_to(&Project::current_root()));
     }
 }

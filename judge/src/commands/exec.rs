@@ -2,135 +2,168 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
+use std::thread;
 
-use super::console::Stream;
-use super::{Context, INTERRUPTED};
-use crate::check::failure;
+use super::console::{Console, Stream};
+use super::context::Context;
+use crate::build::BuildError;
 use crate::cli::ExecArgs;
-use crate::exec::{Exit, Stdin, Streams};
-use crate::model::{Fault, Result, show_duration};
-use crate::project::{Problem, Selection};
-use crate::schedule::Crew;
+use crate::diagnostics::Diagnostics;
+use crate::error::{Error, Result};
+use crate::evaluate::{BuiltProblem, Executable, Needs, Task, Testcase, build_problem};
+use crate::exec::{Observed, Stdin, Streams, Worker};
+use crate::model::{Detail, Judgement, Status, Usage, show_duration};
+use crate::problem::Solution;
+use crate::readers::Selection;
+use crate::session::Session;
 use crate::text::{Data, lossy, printable};
-use crate::trial::{Trial, assemble};
 
-pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<u8> {
+pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<Status> {
+    let (mut session, built) = build(context, arguments)?;
+    let Some(solution) = built.solutions.first() else {
+        return Err(not_one_program(arguments));
+    };
+    let program = match &solution.program {
+        Ok(program) => program,
+        Err(BuildError::Rejected(errors)) => {
+            say(&context.console, &format!("CE:\n{errors}"));
+            return Ok(Status::Failed);
+        }
+        Err(error) => return Err(error.clone().at(solution.path())),
+    };
+
+    let is_typed = io::stdin().is_terminal();
+    let mut executable = Executable {
+        profile: program.untrusted(built.limits, true),
+        program: program.clone(),
+    };
+    executable.profile.streams = Streams::Live;
+    executable.profile.may_wait = is_typed;
+    let input = if is_typed {
+        None
+    } else {
+        Some(context.read_stdin(session.temp())?)
+    };
+    let worker = session.pool.worker();
+    let observed = run_live(worker, &executable, input.as_ref())?;
+
+    let figures = figures(observed.usage);
+    let status = match failure(worker, &built, &executable, &observed, input) {
+        Some(Judgement {
+            verdict, reason, ..
+        }) => {
+            say(&context.console, &format!("{verdict}: {reason}\n{figures}"));
+            Status::Failed
+        }
+        None => {
+            say(&context.console, &format!("finished: {figures}"));
+            Status::Passed
+        }
+    };
+    session.check_not_interrupted()?;
+    Ok(status)
+}
+
+fn build(context: &Context, arguments: &ExecArgs) -> Result<(Session, BuiltProblem)> {
     let selection = Selection {
         targets: vec![Path::new(".").join(&arguments.file)],
         overrides: arguments.running.overrides(),
         makes_inputs: true,
         ..Selection::default()
     };
-    let (
-        plan,
-        Problem {
-            id,
-            limits,
-            case_folder,
-            root,
-            libraries,
-            solution_folder,
-            hidden,
-            solutions,
-            ..
-        },
-    ) = selection.sole_problem()?;
-    if solutions.len() != 1 {
-        return Err(Fault::at(&arguments.file, "this is not one program"));
-    }
-    let mut report = plan.report;
-    let mut crew = Crew::new(arguments.running.setup(), &context.cancel, &mut report)?;
-    let bare = Problem {
-        limits,
-        root,
-        libraries,
-        solution_folder,
-        hidden,
+    let mut diagnostics = Diagnostics::default();
+    let (problem, root) = selection.sole_problem(&mut diagnostics)?;
+    let [solution] = &problem.solutions[..] else {
+        return Err(not_one_program(arguments));
+    };
+    // Unlike a jury's program, it is not skipped where its language is missing.
+    let solutions = vec![Solution::named(solution.source.clone())];
+    let task = Task {
         solutions,
-        ..Problem::new(id, case_folder)
+        ..Task::without_solutions(problem)
     };
-    let built = assemble(&mut crew, vec![bare], &mut report)
-        .pop()
-        .and_then(|mut lineup| Some((lineup.entrants.pop()?, lineup.jury)));
-    let (Some((entrant, jury)), None) = (built, report.errors.first()) else {
-        return Err(report.errors.pop().unwrap_or(Fault::new("interrupted")));
-    };
-    context.console.faults(&mut report);
-    let say = |text: String| {
-        context.console.write(Stream::Error, |printer| {
-            writeln!(printer.out, "{}", printable(text.trim_end()))
-        })
-    };
-    let Some(program) = &entrant.program else {
-        say(format!("CE:\n{}", entrant.report.message));
-        return Ok(1);
-    };
+    let mut session = Session::start(
+        arguments.running.session_settings(),
+        &context.cancel,
+        &mut diagnostics,
+    )?;
+    let built = build_problem(&mut session, task, Needs::NOTHING, &mut diagnostics)?;
+    context
+        .console
+        .diagnostics(&diagnostics.with_errors_as_warnings().relative_to(&root));
+    Ok((session, built))
+}
 
-    let mut contestant = jury.contestant(program, limits);
-    let profile = &mut contestant.profile;
-    (profile.streams, profile.may_wait) = (Streams::Live, io::stdin().is_terminal());
-    let input = (!profile.may_wait)
-        .then(|| context.read("-".as_ref(), crew.temp()))
-        .transpose()?;
-    let stdin = match &input {
+fn not_one_program(arguments: &ExecArgs) -> Error {
+    Error::at(&arguments.file, "this is not one program")
+}
+
+/// Without `input`, the program gets what the user types.
+fn run_live(
+    worker: &mut Worker,
+    executable: &Executable,
+    input: Option<&Data>,
+) -> Result<Observed> {
+    let stdin = match input {
         Some(input) => Stdin::Data(input),
         None => {
             // The program never holds the terminal itself.
             let (reader, mut writer) = io::pipe()?;
-            std::thread::Builder::new().spawn(move || io::copy(&mut io::stdin(), &mut writer))?;
+            thread::Builder::new().spawn(move || io::copy(&mut io::stdin(), &mut writer))?;
             Stdin::Pipe(reader.into())
         }
     };
-    let mut running = crew
-        .pool
-        .worker()
+    let mut running = worker
         .solutions()?
-        .run(profile, Vec::new(), stdin)?;
-    if !show(&mut running)? {
+        .run(&executable.profile, Vec::new(), stdin)?;
+    let is_still_read = show(&mut running)?;
+    if !is_still_read {
         running.stop()?;
     }
-    let mut observed = running.finish()?;
+    let observed = running.finish()?;
     drop(running);
-    observed.stderr = program.with_short_paths(&observed.stderr);
-    if observed.exit != Exit::Code(0) {
-        contestant.check_set_up(crew.pool.worker(), &observed)?;
-    }
+    executable.vouch_for(worker, observed)
+}
 
-    let usage = observed.usage;
-    let figures = format!(
+fn failure(
+    worker: &Worker,
+    built: &BuiltProblem,
+    executable: &Executable,
+    observed: &Observed,
+    input: Option<Data>,
+) -> Option<Judgement> {
+    let failure = executable.failure(observed)?;
+    let detail = Detail {
+        stderr: lossy(&observed.stderr),
+        ..Detail::default()
+    };
+    let mut judgement = Judgement {
+        verdict: failure.verdict,
+        reason: failure.reason,
+        usage: Some(observed.usage),
+        detail: Some(detail.into()),
+    };
+    if observed.stop.is_none() {
+        let testcase = Testcase::unanswered(input.unwrap_or_else(Data::empty), None);
+        built.add_sandbox_hint(worker, executable, &testcase, &mut judgement);
+    }
+    Some(judgement)
+}
+
+fn figures(usage: Usage) -> String {
+    format!(
         "{} CPU, {} wall clock, {}",
         show_duration(usage.cpu),
         show_duration(usage.wall),
         usage.memory
-    );
-    let mut failure = failure(&observed, &contestant.profile.limits, &program.source.path);
-    if let Some(failure) = failure.as_mut().filter(|_| observed.stop.is_none()) {
-        let trial = Trial {
-            input: input.unwrap_or(Data::Bytes(Vec::new())),
-            answer: None,
-            options: None,
-        };
-        let stderr = lossy(&observed.stderr);
-        if let Some(hint) = jury.sandbox_hint(
-            crew.pool.worker(),
-            &contestant,
-            &trial,
-            failure.verdict,
-            &stderr,
-        ) {
-            failure.message += &format!("; {hint}");
-        }
-    }
-    say(failure
-        .as_ref()
-        .map_or(format!("finished: {figures}"), |failure| {
-            format!("{}: {}\n{figures}", failure.verdict, failure.message)
-        }));
-    Ok(if context.cancel.is_requested() {
-        INTERRUPTED
-    } else {
-        failure.is_some().into()
-    })
+    )
+}
+
+/// Standard output belongs to the program.
+fn say(console: &Console, text: &str) {
+    console.write(Stream::Stderr, |printer| {
+        writeln!(printer.out, "{}", printable(text.trim_end()))
+    });
 }
 
 /// Passes output on: as it is to a file or a pipe, without control codes to a terminal. Says whether

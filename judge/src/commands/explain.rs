@@ -3,79 +3,93 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use super::{Context, named_problem};
-use crate::model::{At, Fault, Result};
-use crate::project::Problem;
-use crate::text::{FinalNewline, count, suggestion};
+use super::context::{Context, named_problem};
+use crate::checkers::ModelAnswer;
+use crate::error::{At, Error, Result};
+use crate::model::Status;
+use crate::problem::Problem;
+use crate::report::evidence::Section;
+use crate::shape::Shape;
+use crate::text::{Data, FinalNewline, count, suggestion};
 
-pub fn explain(context: &Context, problem: &Path, board: Option<&Path>) -> Result<u8> {
+const MAX_BOARD_BYTES: u64 = 1 << 20;
+
+pub fn explain(context: &Context, problem: &Path, board: Option<&Path>) -> Result<Status> {
     let problem = named_problem(problem)?;
-    let (Some(puzzle), Some(grid)) = (
-        problem.puzzle(),
-        problem.shape.as_ref().and_then(|shape| shape.single_grid()),
-    ) else {
-        return Err(Fault::new(format!(
+    let no_puzzle = || {
+        Error::new(format!(
             "`{}` is not one of the built-in puzzles, so the judge knows no play",
             problem.id
-        )));
+        ))
     };
-    let temp = std::env::temp_dir();
-    let piped = (board.is_none() && !std::io::stdin().is_terminal())
-        .then(|| context.read("-".as_ref(), &temp))
-        .transpose()?;
-    let (name, text) = match piped.filter(|text| text.size().is_ok_and(|size| size > 0)) {
-        Some(text) => ("-".into(), text),
-        None => locate(&problem, board)
-            .and_then(|path| Ok((path.clone(), context.read(&path, &temp)?)))?,
-    };
-    let name = if name == Path::new("-") {
-        "standard input".into()
-    } else {
-        name
-    };
-    let text = text
-        .decoded(&temp, FinalNewline::Add)
-        .and_then(|text| text.head(1 << 20))
-        .at(&name)?;
-    let board = puzzle.board(grid.tidy(&text).at(&name)?.as_bytes());
+    let checker = problem
+        .built_in_checker()
+        .filter(|_| problem.knows_answers())
+        .ok_or_else(no_puzzle)?;
+    let grid = problem
+        .shape
+        .as_ref()
+        .and_then(Shape::single_grid)
+        .ok_or_else(no_puzzle)?;
 
-    context.console.print(&match puzzle.shortest_replay(board) {
-        Some(replay) => {
-            let note = puzzle
-                .objection(board)
-                .map_or(String::new(), |note| format!(": {note}"));
-            format!(
-                "{}\nThe least is {}{note}. A right output:\n{}",
-                replay.drawn(),
-                count(replay.moves.len() as u64, "move"),
-                puzzle.answer(board)
-            )
+    let temp = std::env::temp_dir();
+    let (mut name, text) = read_board(context, &problem, board, &temp)?;
+    if name == Path::new("-") {
+        name = "standard input".into();
+    }
+    let text = text.decoded(&temp, FinalNewline::Add).at(&name)?;
+    let tidy = grid.tidy(&text.head(MAX_BOARD_BYTES)?).at(&name)?;
+    let input = Data::Bytes(tidy.into_bytes());
+
+    let answer = checker.solve(&input).ok_or_else(no_puzzle)?;
+    context
+        .console
+        .print(&describe(&answer, checker.objection(&input)));
+    Ok(Status::Passed)
+}
+
+fn describe(answer: &ModelAnswer, objection: Option<&str>) -> String {
+    let conclusion = if answer.is_solvable {
+        let moves = count(answer.replay.moves.len() as u64, "move");
+        let note = objection.map_or(String::new(), |note| format!(": {note}"));
+        format!("The least is {moves}{note}")
+    } else {
+        "None of the 65,536 sets of moves solves it".into()
+    };
+    let boards = Section::of_replay(&answer.replay).text();
+    format!("{boards}\n{conclusion}. A right output:\n{}", answer.output)
+}
+
+/// Returns where it came from, and its text.
+fn read_board(
+    context: &Context,
+    problem: &Problem,
+    named: Option<&Path>,
+    temp: &Path,
+) -> Result<(PathBuf, Data)> {
+    if named.is_none() && !std::io::stdin().is_terminal() {
+        let piped = context.read_stdin(temp)?;
+        if piped.size()? > 0 {
+            return Ok(("-".into(), piped));
         }
-        None => {
-            let start = puzzle.replay("the board", board, Vec::new()).drawn();
-            format!(
-                "{start}\nNone of the 65,536 sets of moves solves it. A right output:\n{}",
-                puzzle.answer(board)
-            )
-        }
-    });
-    Ok(0)
+    }
+    let path = locate(problem, named)?;
+    let text = context.read(&path, temp)?;
+    Ok((path, text))
 }
 
 /// With nothing named, the sample or else the first case.
 fn locate(problem: &Problem, named: Option<&Path>) -> Result<PathBuf> {
     let name = named.map_or("sample".into(), Path::to_string_lossy);
-    let case = problem
-        .cases
-        .iter()
-        .find(|case| *case.name == *name)
-        .or(problem.cases.first().filter(|_| named.is_none()));
-    match (case, named) {
-        (Some(case), _) => Ok(problem.case_folder.join(&case.input)),
-        (None, Some(path)) if path == Path::new("-") || path.exists() => Ok(path.into()),
-        (None, _) => {
+    if let Some(case) = problem.case_named(&name) {
+        return Ok(problem.input_of(case));
+    }
+    match (named, problem.cases.first()) {
+        (None, Some(first)) => Ok(problem.input_of(first)),
+        (Some(path), _) if path == Path::new("-") || path.exists() => Ok(path.into()),
+        _ => {
             let hint = suggestion(&name, problem.cases.iter().map(|case| &*case.name));
-            Err(Fault::new(format!(
+            Err(Error::new(format!(
                 "no case or file is named `{name}`{hint}"
             )))
         }

@@ -1,13 +1,38 @@
 //! From flags to settings, and back to the command that repeats a run.
 
+use std::env;
 use std::path::Path;
 
-use super::Context;
-use crate::cli::{JudgingArgs, ReportArgs, RunningArgs};
-use crate::model::{Report, SolutionReport};
-use crate::project::{Overrides, absolute, relative};
-use crate::schedule::{Sandbox, Setup};
+use super::console::Console;
+use crate::build::Mode;
+use crate::cli::{JudgingArgs, RunningArgs};
+use crate::model::{RunResult, Size};
+use crate::paths::{absolute, relative};
+use crate::readers::Overrides;
+use crate::session::{Sandbox, SessionSettings};
 use crate::text::shell_word;
+
+/// Part of a command line, before it is quoted.
+#[derive(Default)]
+pub struct Words(Vec<String>);
+
+impl Words {
+    pub fn push(&mut self, word: impl ToString) {
+        self.0.push(word.to_string());
+    }
+
+    /// Adds nothing for a flag that was not given.
+    pub fn flag(&mut self, name: &str, value: Option<impl ToString>) {
+        if let Some(value) = value {
+            self.push(name);
+            self.push(value);
+        }
+    }
+
+    pub fn path_flag(&mut self, name: &str, path: Option<&Path>) {
+        self.flag(name, path.map(Path::display));
+    }
+}
 
 impl RunningArgs {
     pub fn overrides(&self) -> Overrides {
@@ -19,11 +44,12 @@ impl RunningArgs {
         }
     }
 
-    pub fn setup(&self) -> Setup {
-        Setup {
+    pub fn session_settings(&self) -> SessionSettings {
+        let mode = if self.debug { Mode::Debug } else { Mode::Plain };
+        SessionSettings {
             sandbox: self.sandbox,
-            debug: self.debug,
-            ..Setup::default()
+            mode,
+            ..SessionSettings::default()
         }
     }
 }
@@ -40,102 +66,84 @@ impl JudgingArgs {
         }
     }
 
-    pub fn setup(&self, context: &Context) -> Setup {
-        Setup {
+    pub fn session_settings(&self, console: &Console) -> SessionSettings {
+        SessionSettings {
             jobs: self.jobs.map(usize::from),
-            shows_progress: !context.console.flags.quiet,
-            ..self.running.setup()
+            shows_progress: !console.flags.quiet,
+            ..self.running.session_settings()
         }
     }
 
-    /// The flags among these that can change a verdict.
-    pub fn words(&self) -> Vec<String> {
-        let RunningArgs {
-            time_limit,
-            memory_limit,
-            debug,
-            sandbox,
-            ref libraries,
-        } = self.running;
-        let valued = [
-            (
-                "--time-limit",
-                time_limit.map(|time| format!("{}s", time.as_secs_f64())),
-            ),
-            (
-                "--memory-limit",
-                memory_limit.map(|size| format!("{}MiB", size.0 as f64 / 1_048_576.0)),
-            ),
-            ("--sandbox", (sandbox == Sandbox::Off).then(|| "off".into())),
-            ("--checker", self.checker.clone()),
-            (
-                "--float",
-                self.float.map(|tolerance| format!("{tolerance:e}")),
-            ),
-            ("--reference", self.reference.as_deref().map(word)),
-            ("--generator", self.generator.as_deref().map(word)),
-            ("--input", self.input.clone()),
-        ];
-        let libraries = libraries
-            .iter()
-            .map(|folder| ("--library", Some(word(folder))));
-        words_of(valued.into_iter().chain(libraries))
-            .chain(debug.then(|| "--debug".into()))
-            .collect()
+    /// Adds those of these flags that can change a verdict.
+    pub fn repeat(&self, words: &mut Words) {
+        let running = &self.running;
+        let in_mib = |size: Size| size.0 as f64 / Size::from_mib(1).0 as f64;
+        words.flag(
+            "--time-limit",
+            running
+                .time_limit
+                .map(|time| format!("{}s", time.as_secs_f64())),
+        );
+        words.flag(
+            "--memory-limit",
+            running
+                .memory_limit
+                .map(|size| format!("{}MiB", in_mib(size))),
+        );
+        words.flag(
+            "--sandbox",
+            (running.sandbox == Sandbox::Off).then_some("off"),
+        );
+        words.flag("--checker", self.checker.as_ref());
+        words.flag(
+            "--float",
+            self.float.map(|tolerance| format!("{tolerance:e}")),
+        );
+        words.path_flag("--reference", self.reference.as_deref());
+        words.path_flag("--generator", self.generator.as_deref());
+        words.flag("--input", self.input.as_ref());
+        for folder in &running.libraries {
+            words.path_flag("--library", Some(folder));
+        }
+        if running.debug {
+            words.push("--debug");
+        }
     }
-}
-
-impl ReportArgs {
-    /// Whether a page may be drawn from the result, now or after a merge.
-    pub fn wants_all_details(&self, is_shard: bool) -> bool {
-        self.html.is_some() || (is_shard && self.json.is_some())
-    }
-}
-
-pub fn word(path: &Path) -> String {
-    path.display().to_string()
-}
-
-pub fn words_of(
-    flags: impl IntoIterator<Item = (&'static str, Option<String>)>,
-) -> impl Iterator<Item = String> {
-    flags
-        .into_iter()
-        .filter_map(|(flag, value)| Some([flag.to_string(), value?]))
-        .flatten()
 }
 
 /// Gives each solution the command that judges it again: `before`, its path, and then `after`.
-pub fn set_commands(context: &Context, report: &mut Report, before: &[String], after: &[String]) {
-    let here = std::env::current_dir().unwrap_or_default();
+pub fn set_commands(console: &Console, result: &mut RunResult, before: &Words, after: &Words) {
+    let here = env::current_dir().unwrap_or_default();
     let is_from_cargo =
-        std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME"));
-    let program = if is_from_cargo && here == context.console.started_in {
+        env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME"));
+    let program = if is_from_cargo && here == console.started_in {
         "cargo run -p judge --"
     } else {
         "judge"
     };
-    let directory: Vec<String> =
-        words_of([("-C", context.console.flags.directory.as_deref().map(word))]).collect();
-    for SolutionReport {
-        solution, command, ..
-    } in &mut report.solutions
-    {
-        let path = absolute(&report.root.join(&*solution))
-            .map_or(solution.clone(), |path| relative(&path, &here));
-        let path = [if path.starts_with('-') {
-            format!("./{path}")
-        } else {
-            path
-        }];
-        let words = [&directory[..], before, &path, after].concat();
-        *command = format!(
-            "{program} {}",
-            words
-                .iter()
-                .map(|word| shell_word(word))
-                .collect::<Vec<String>>()
-                .join(" ")
-        );
+    let mut directory = Words::default();
+    directory.path_flag("-C", console.flags.directory.as_deref());
+
+    let root = result.root.clone();
+    for solution in result.solutions_mut() {
+        let path = path_argument(&root.join(&solution.name), &here);
+        let words = directory
+            .0
+            .iter()
+            .chain(&before.0)
+            .chain([&path])
+            .chain(&after.0);
+        let quoted: Vec<String> = words.map(|word| shell_word(word)).collect();
+        solution.command = format!("{program} {}", quoted.join(" "));
+    }
+}
+
+/// The way to `path` from `here`, such that it is not taken for a flag.
+fn path_argument(path: &Path, here: &Path) -> String {
+    let way = relative(&absolute(path).unwrap_or(path.into()), here);
+    if way.starts_with('-') {
+        format!("./{way}")
+    } else {
+        way
     }
 }

@@ -2,159 +2,161 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, SET_UP_FAULT};
-use crate::model::{Report, Result, Verdict, show_duration};
-use crate::project::{Problem, Selection, Timing, relative};
+use super::context::Context;
+use crate::diagnostics::Diagnostics;
+use crate::error::Result;
+use crate::evaluate::{Task, find_modules};
+use crate::model::{Status, show_duration};
+use crate::paths::{file_name, relative};
+use crate::problem::{Checker, Problem, Solution, TimeLimitOrigin};
+use crate::readers::Selection;
 use crate::report::terminal::one_line;
-use crate::schedule::{Crew, Setup};
+use crate::session::{Session, SessionSettings};
 use crate::text::count;
-use crate::trial::set_modules_apart;
 
 /// Without `-v`, no more names of cases than this are shown.
 const MAX_NAMES: usize = 60;
-const WIDTH: usize = 96;
+const NAMES_WIDTH: usize = 80;
 
-pub fn list(context: &Context, targets: Vec<PathBuf>) -> Result<u8> {
-    let mut plan = Selection {
+pub fn list(context: &Context, targets: Vec<PathBuf>) -> Result<Status> {
+    let console = &context.console;
+    let mut diagnostics = Diagnostics::default();
+    let plan = Selection {
         targets,
         ..Selection::default()
     }
-    .plan()?;
-    let setup = Setup {
-        shows_progress: !context.console.flags.quiet,
-        ..Setup::default()
-    };
-    // Nothing is run, so whether solutions could be confined is of no interest.
-    set_modules_apart(
-        &mut Crew::new(setup, &context.cancel, &mut Report::default())?,
-        &mut plan,
-    );
-    context.cancel.check()?;
-    plan.report.tidy_faults();
-    let console = &context.console;
-    for problem in &plan.problems {
-        console.note(&describe(problem, &plan.report.root, console.flags.verbose));
+    .plan(&mut diagnostics)?;
+    for error in plan.unreadable {
+        diagnostics.error(error);
     }
-    plan.report
-        .skipped
-        .iter()
-        .for_each(|skip| console.note(&format!("skipped: {}", one_line(&skip.to_string()))));
-    console.faults(&mut plan.report);
-    let total = |size: fn(&Problem) -> usize| plan.problems.iter().map(size).sum::<usize>() as u64;
-    let (solutions, cases) = (
-        total(|problem| problem.solutions.len()),
-        total(|problem| problem.cases.len()),
-    );
-    console.print(&format!(
-        "{}, {}, {}\n",
-        count(total(|_| 1), "problem"),
-        count(solutions, "solution"),
-        count(cases, "case")
-    ));
-    Ok(if plan.report.errors.is_empty() {
-        0
+    let settings = SessionSettings {
+        shows_progress: !console.flags.quiet,
+        ..SessionSettings::default()
+    };
+    let tasks = find_modules(
+        &mut Session::new(settings, &context.cancel)?,
+        &plan.problems,
+    )?;
+
+    for task in &tasks {
+        console.note(&describe(task, &plan.root, console.flags.verbose));
+    }
+    let diagnostics = diagnostics.relative_to(&plan.root);
+    for skipped in diagnostics.skipped() {
+        console.note(&format!("skipped: {}", one_line(&skipped.to_string())));
+    }
+    console.diagnostics(&diagnostics);
+    console.print(&totals(&tasks));
+    Ok(if diagnostics.has_errors() {
+        Status::Error
     } else {
-        SET_UP_FAULT
+        Status::Passed
     })
 }
 
-fn describe(problem: &Problem, root: &Path, shows_all: bool) -> String {
-    let time = match problem.package.as_ref().map(|rules| &rules.timing) {
-        Some(Timing::Derived { .. }) => "time derived from the accepted submissions".into(),
-        Some(Timing::Given(place)) => {
-            format!("{} (from {place})", show_duration(problem.limits.time))
-        }
-        None => show_duration(problem.limits.time),
-    };
-    let mut rows: Vec<(&str, String)> = vec![(
-        "limits",
-        format!(
-            "{time}, {} of memory, {} of output",
-            problem.limits.memory, problem.limits.output
-        ),
-    )];
-    let path = |path: &Path| relative(path, root);
-    rows.extend(
-        problem
-            .interactor
-            .is_none()
-            .then(|| ("checker", problem.checker.describe())),
-    );
-    rows.extend(
-        problem
-            .interactor
-            .iter()
-            .map(|helper| ("interactor", path(&helper.source.path))),
-    );
-    rows.extend(
-        problem
-            .validators
-            .iter()
-            .map(|helper| ("validator", path(&helper.source.path))),
-    );
-    rows.extend(
-        problem
-            .reference
-            .iter()
-            .map(|source| ("reference", path(&source.path))),
-    );
-    rows.extend(
-        problem
-            .generator
-            .iter()
-            .map(|source| ("generator", path(&source.path))),
-    );
-    rows.extend(
-        problem
-            .libraries
-            .iter()
-            .map(|folder| ("library", path(folder))),
-    );
-    for solution in &problem.solutions {
-        let language = solution
-            .source
-            .language
-            .as_ref()
-            .map_or("executable", |language| &language.name);
-        let expected = solution.expectation.label(Verdict::Ac, true);
-        rows.push((
-            "solution",
-            format!(
-                "{} ({language}, expected {expected})",
-                path(&solution.source.path)
-            ),
-        ));
-    }
-    rows.extend(problem.modules.iter().map(|file| ("module", path(file))));
-
-    let cases = count(problem.cases.len() as u64, "case");
-    let shown = if shows_all { usize::MAX } else { MAX_NAMES };
-    rows.push((&cases, String::new()));
-    for name in problem
-        .cases
-        .iter()
-        .take(shown)
-        .map(|case| &*case.name)
-        .chain((problem.cases.len() > shown).then_some("… (-v lists all)"))
-    {
-        match rows.last_mut() {
-            Some((_, line)) if line.is_empty() || line.len() + name.len() < WIDTH - 16 => {
-                *line += &format!("{name}  ")
-            }
-            _ => rows.push(("", format!("{name}  "))),
-        }
-    }
-    let rows: String = rows
-        .iter()
-        .map(|(label, text)| {
-            format!("  {label:11} {}", one_line(text))
-                .trim_end()
-                .to_string()
-                + "\n"
-        })
-        .collect();
+fn totals(tasks: &[Task]) -> String {
+    let solutions: usize = tasks.iter().map(|task| task.solutions.len()).sum();
+    let cases: usize = tasks.iter().map(|task| task.problem.cases.len()).sum();
     format!(
-        "{}\n{rows}",
-        one_line(format!("{}  {}", problem.id, problem.title).trim_end())
+        "{}, {}, {}\n",
+        count(tasks.len() as u64, "problem"),
+        count(solutions as u64, "solution"),
+        count(cases as u64, "case")
     )
+}
+
+fn describe(task: &Task, root: &Path, shows_all: bool) -> String {
+    let problem = &task.problem;
+    let mut text = one_line(format!("{}  {}", problem.id, problem.title).trim_end()) + "\n";
+    let mut row = |label: &str, value: String| {
+        text += format!("  {label:11} {}", one_line(&value)).trim_end();
+        text.push('\n');
+    };
+    row("limits", limits(problem));
+    match &problem.interactor {
+        Some(interactor) => row("interactor", relative(&interactor.source.path, root)),
+        None => row("checker", checker(&problem.checker)),
+    }
+    for validator in &problem.validators {
+        row("validator", relative(&validator.source.path, root));
+    }
+    if let Some(reference) = &problem.reference {
+        row("reference", relative(&reference.path, root));
+    }
+    if let Some(generator) = &problem.generator {
+        row("generator", relative(&generator.path, root));
+    }
+    for folder in &problem.libraries {
+        row("library", relative(folder, root));
+    }
+    for own in &task.solutions {
+        row("solution", solution(own, root));
+    }
+    for module in &task.modules {
+        row("module", relative(module, root));
+    }
+    let mut label = count(problem.cases.len() as u64, "case");
+    for line in case_names(problem, shows_all) {
+        row(&std::mem::take(&mut label), line);
+    }
+    text
+}
+
+fn limits(problem: &Problem) -> String {
+    let limits = problem.limits;
+    let time = match &problem.time_limit_origin {
+        TimeLimitOrigin::Settings => show_duration(limits.time),
+        TimeLimitOrigin::Stated(place) => format!("{} (from {place})", show_duration(limits.time)),
+        TimeLimitOrigin::Derived(_) => "time derived from the accepted submissions".into(),
+    };
+    format!(
+        "{time}, {} of memory, {} of output",
+        limits.memory, limits.output
+    )
+}
+
+fn checker(checker: &Checker) -> String {
+    match checker {
+        Checker::BuiltIn(checker) => checker.describe(),
+        Checker::Programs(programs) => {
+            let names: Vec<String> = programs
+                .iter()
+                .map(|program| file_name(&program.source.path))
+                .collect();
+            names.join(", ")
+        }
+    }
+}
+
+fn solution(solution: &Solution, root: &Path) -> String {
+    let source = &solution.source;
+    let language = source
+        .language
+        .as_ref()
+        .map_or("executable", |language| &language.name);
+    format!(
+        "{} ({language}, expected {})",
+        relative(&source.path, root),
+        solution.expectation.label()
+    )
+}
+
+/// The names, wrapped into at least one line.
+fn case_names(problem: &Problem, shows_all: bool) -> Vec<String> {
+    let mut names: Vec<&str> = problem.cases.iter().map(|case| &*case.name).collect();
+    if !shows_all && names.len() > MAX_NAMES {
+        names.truncate(MAX_NAMES);
+        names.push("… (-v lists all)");
+    }
+    let mut lines: Vec<String> = Vec::new();
+    let mut line = String::new();
+    for name in names {
+        if !line.is_empty() && line.len() + name.len() >= NAMES_WIDTH {
+            lines.push(std::mem::take(&mut line));
+        }
+        line += name;
+        line += "  ";
+    }
+    lines.push(line);
+    lines
 }

@@ -4,8 +4,8 @@ use std::fs::{File, TryLockError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::root;
-use crate::model::{At, Fault, Result};
+use crate::error::{At, Error, Result};
+use crate::readers::Project;
 
 /// A turn is the writing of a few files, so whoever takes this long is stuck.
 const MAX_WAIT: Duration = Duration::from_secs(30);
@@ -21,13 +21,13 @@ pub struct ProjectLock {
 
 impl ProjectLock {
     pub fn acquire() -> Result<ProjectLock> {
-        let root = root();
+        let root = Project::current_root();
         let folder = File::open(&root).at(&root)?;
         let started = Instant::now();
         // Any other error is that of a file system without locks, where one command must still work.
         while let Err(TryLockError::WouldBlock) = folder.try_lock() {
             if started.elapsed() > MAX_WAIT {
-                return Err(Fault::at(
+                return Err(Error::at(
                     root,
                     "another command keeps this folder locked; try again",
                 ));

@@ -2,111 +2,147 @@
 
 use clap::CommandFactory;
 
-use super::Context;
+use super::context::Context;
 use super::deliver::deliver;
-use super::flags::{set_commands, word, words_of};
+use super::flags::{Words, set_commands};
+use super::report_files::{ReportFiles, read_report};
 use crate::cli::{Cli, RunArgs};
-use crate::model::{Fault, Report, Result};
-use crate::project::{Plan, Project, Selection};
-use crate::report::merge;
-use crate::run::{Baseline, Options, grade};
-use crate::schedule::Crew;
-use crate::trial::set_modules_apart;
+use crate::diagnostics::Diagnostics;
+use crate::error::{Error, Result};
+use crate::evaluate::{Task, find_modules};
+use crate::model::{RunResult, Status};
+use crate::readers::{Plan, Project, Selection};
+use crate::run::{Baseline, RunOptions, grade};
+use crate::session::Session;
 
-pub fn run(context: &Context, arguments: &RunArgs) -> Result<u8> {
-    arguments.reports.check()?;
-    let plan = arguments
-        .selection()
-        .plan()
-        .map_err(|fault| arguments.misspelt_command().unwrap_or(fault));
-    let result = plan.and_then(|mut plan| {
-        let mut crew = Crew::new(
-            arguments.judging.setup(context),
-            &context.cancel,
-            &mut plan.report,
-        )?;
-        set_modules_apart(&mut crew, &mut plan);
-        arguments.grade(context, &mut crew, plan)
-    });
-    Ok(deliver(context, &arguments.reports, result))
+/// One run of `judge run`, from its plan to its reports.
+pub struct RunCommand<'a> {
+    context: &'a Context,
+    arguments: &'a RunArgs,
+    reports: ReportFiles,
+    pub diagnostics: Diagnostics,
 }
 
-impl RunArgs {
-    pub(super) fn selection(&self) -> Selection {
-        Selection {
-            targets: self.targets.clone(),
-            problem: self.problem.clone(),
-            cases: self.cases.clone(),
-            case_globs: self.case_globs.clone(),
-            overrides: self.judging.overrides(),
-            makes_inputs: false,
+pub fn run(context: &Context, arguments: &RunArgs) -> Result<Status> {
+    let mut command = RunCommand::new(context, arguments, ReportFiles::new(&arguments.reports)?);
+    let result = command.grade_all();
+    Ok(command.deliver(result))
+}
+
+impl<'a> RunCommand<'a> {
+    pub fn new(
+        context: &'a Context,
+        arguments: &'a RunArgs,
+        reports: ReportFiles,
+    ) -> RunCommand<'a> {
+        RunCommand {
+            context,
+            arguments,
+            reports,
+            diagnostics: Diagnostics::default(),
         }
     }
 
-    pub(super) fn grade(
-        &self,
-        context: &Context,
-        crew: &mut Crew,
-        mut plan: Plan,
-    ) -> Result<Report> {
-        if self
-            .reports
-            .refuse_problem_files(&plan.problems, &mut plan.report)
-        {
-            return Ok(plan.report);
+    fn grade_all(&mut self) -> Result<RunResult> {
+        let plan = self.plan()?;
+        let settings = self
+            .arguments
+            .judging
+            .session_settings(&self.context.console);
+        let mut session = Session::start(settings, &self.context.cancel, &mut self.diagnostics)?;
+        let tasks = find_modules(&mut session, &plan.problems)?;
+        self.grade(&mut session, &plan, tasks)
+    }
+
+    pub fn plan(&mut self) -> Result<Plan> {
+        let plan = selection(self.arguments).plan(&mut self.diagnostics);
+        let plan = plan.map_err(|error| misspelt_command(self.arguments).unwrap_or(error))?;
+        for error in &plan.unreadable {
+            self.diagnostics.error(error.clone());
         }
-        let options = Options {
-            fail_fast: self.fail_fast,
-            skips_nothing: self.all,
-            shard: self.shard,
-            explains_all: self.reports.wants_all_details(self.shard.is_some()),
-            baseline: None,
-        };
-        let baseline = self.read_baseline()?;
-        let mut report = grade(
-            crew,
-            plan,
-            Options {
-                baseline: baseline.as_ref(),
-                ..options
-            },
-        );
-        self.reports.refuse_built_files(&crew.builder, &mut report);
-        let places = [("--problem", &self.problem), ("--cases", &self.cases)]
-            .map(|(flag, path)| (flag, path.as_deref().map(word)));
-        let flags: Vec<String> = words_of(places).chain(self.judging.words()).collect();
-        set_commands(context, &mut report, &["run".into()], &flags);
-        Ok(report)
+        let mut is_safe = Ok(());
+        for problem in &plan.problems {
+            is_safe = is_safe.and(self.reports.protect_problem(problem, &mut self.diagnostics));
+        }
+        is_safe.map(|()| plan)
     }
 
-    /// A word that names no command is taken for a target.
-    fn misspelt_command(&self) -> Option<Fault> {
-        let is_problem = |word: &str| {
-            Project::open().map_or(true, |project| {
-                project
-                    .ids
-                    .iter()
-                    .any(|id| strsim::levenshtein(id, word) <= 1)
-            })
+    pub fn grade(
+        &mut self,
+        session: &mut Session,
+        plan: &Plan,
+        tasks: Vec<Task>,
+    ) -> Result<RunResult> {
+        let arguments = self.arguments;
+        let baseline = read_baseline(arguments)?;
+        let options = RunOptions {
+            fail_fast: arguments.fail_fast,
+            runs_all_cases: arguments.all,
+            explain: self.reports.explain(arguments.shard.is_some()),
+            shard: arguments.shard,
+            baseline: baseline.as_ref(),
         };
-        let word = self
-            .targets
-            .first()
-            .filter(|target| !target.exists())?
-            .to_str()
-            .filter(|word| !is_problem(word))?;
-        let definition = Cli::command();
-        let mut names = definition.get_subcommands().map(clap::Command::get_name);
-        let meant = names.find(|name| strsim::damerau_levenshtein(name, word) == 1)?;
-        Some(Fault::new(format!(
-            "`{word}` is no command, problem or file; did you mean `{meant}`?"
-        )))
+        let result = grade(session, plan, tasks, options, &mut self.diagnostics);
+        self.reports
+            .protect_builds(&session.builder, &mut self.diagnostics);
+        let mut result = result?;
+
+        let mut before = Words::default();
+        before.push("run");
+        let mut after = Words::default();
+        after.path_flag("--problem", arguments.problem.as_deref());
+        after.path_flag("--cases", arguments.cases.as_deref());
+        arguments.judging.repeat(&mut after);
+        set_commands(&self.context.console, &mut result, &before, &after);
+        Ok(result)
     }
 
-    fn read_baseline(&self) -> Result<Option<Baseline>> {
-        let Some(path) = &self.baseline else {
-            return Ok(None);
-        };
-        Baseline::new(path, merge::read(path)?, self.selection()).map(Some)
+    pub fn deliver(self, result: Result<RunResult>) -> Status {
+        deliver(self.context, self.reports, result, self.diagnostics)
     }
+}
+
+fn selection(arguments: &RunArgs) -> Selection {
+    Selection {
+        targets: arguments.targets.clone(),
+        problem: arguments.problem.clone(),
+        cases: arguments.cases.clone(),
+        case_globs: arguments.case_globs.clone(),
+        overrides: arguments.judging.overrides(),
+        makes_inputs: false,
+    }
+}
+
+fn read_baseline(arguments: &RunArgs) -> Result<Option<Baseline>> {
+    let Some(path) = &arguments.baseline else {
+        return Ok(None);
+    };
+    match Baseline::new(read_report(path)?, selection(arguments)) {
+        Ok(baseline) => Ok(Some(baseline)),
+        Err(error) => Err(Error::at(
+            path,
+            format!("this cannot be a baseline: {error}"),
+        )),
+    }
+}
+
+/// A word that names no command is taken for a target.
+fn misspelt_command(arguments: &RunArgs) -> Option<Error> {
+    let target = arguments.targets.first()?;
+    let word = target.to_str()?;
+    let project = Project::open().ok()?;
+    if target.exists()
+        || project
+            .ids
+            .iter()
+            .any(|id| strsim::levenshtein(id, word) <= 1)
+    {
+        return None;
+    }
+    let definition = Cli::command();
+    let mut names = definition.get_subcommands().map(clap::Command::get_name);
+    let meant = names.find(|name| strsim::damerau_levenshtein(name, word) == 1)?;
+    Some(Error::new(format!(
+        "`{word}` is no command, problem or file; did you mean `{meant}`?"
+    )))
 }

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::lock::ProjectLock;
-use crate::model::{At, Fault, Result};
-use crate::project::{Problem, is_ignored};
+use crate::error::{At, Error, Result};
+use crate::evaluate::Testcase;
+use crate::paths::is_ignored;
+use crate::problem::Problem;
 use crate::text::Data;
 
 fn written_beside(
@@ -37,63 +39,87 @@ pub fn replace(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let existing = path.metadata().ok();
-    if path.starts_with("/dev/stdout")
-        || path.starts_with("/dev/fd")
-        || existing.as_ref().is_some_and(|file| !file.is_file())
-    {
+    let is_descriptor = path.starts_with("/dev/stdout") || path.starts_with("/dev/fd");
+    if is_descriptor || existing.as_ref().is_some_and(|file| !file.is_file()) {
         // A device or a pipe cannot be swapped for a new file.
         return write_all(&File::options().append(true).open(path)?, write);
     }
     let path = path.canonicalize().unwrap_or(path.into());
     let file = written_beside(&path, write)?;
-    existing.map_or(Ok(()), |old| {
-        file.as_file().set_permissions(old.permissions())
-    })?;
+    if let Some(old) = existing {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.persist(path)?;
     Ok(())
 }
 
+pub struct NewFile {
+    pub path: PathBuf,
+    pub contents: Data,
+}
+
+impl NewFile {
+    pub fn with_text(path: impl Into<PathBuf>, text: impl Into<Vec<u8>>) -> NewFile {
+        NewFile {
+            path: path.into(),
+            contents: Data::Bytes(text.into()),
+        }
+    }
+
+    fn create(&self) -> io::Result<()> {
+        let copy = |out: &mut dyn Write| io::copy(&mut self.contents.open()?, out).map(drop);
+        written_beside(&self.path, copy)?.persist_noclobber(&self.path)?;
+        Ok(())
+    }
+}
+
 /// Creates all the files or none, and never overwrites one.
-pub fn create(files: &[(PathBuf, &Data)]) -> Result<()> {
-    if let Some((taken, _)) = files
+pub fn create(files: &[NewFile]) -> Result<()> {
+    if let Some(taken) = files
         .iter()
-        .find(|(path, _)| path.symlink_metadata().is_ok())
+        .find(|file| file.path.symlink_metadata().is_ok())
     {
-        return Err(Fault::at(
-            taken,
+        return Err(Error::at(
+            &taken.path,
             "this file exists already, and is never overwritten",
         ));
     }
-    for (done, (path, data)) in files.iter().enumerate() {
-        let file = written_beside(path, |out| io::copy(&mut data.open()?, out).map(drop));
-        if let Err(error) = file.and_then(|file| Ok(file.persist_noclobber(path)?)) {
-            files[..done]
-                .iter()
-                .for_each(|(path, _)| drop(fs::remove_file(path)));
-            return Err(error).at(path);
-        }
+    for (done, file) in files.iter().enumerate() {
+        file.create()
+            .at(&file.path)
+            .inspect_err(|_| remove(&files[..done]))?;
     }
     Ok(())
 }
 
+/// Takes back what `create` made.
+pub fn remove(files: &[NewFile]) {
+    for file in files {
+        let _ = fs::remove_file(&file.path);
+    }
+}
+
 pub fn check_writable(problem: &Problem) -> Result<()> {
-    problem.package.as_ref().map_or(Ok(()), |rules| {
-        Err(Fault::at(
-            &rules.folder,
+    match &problem.read_only_folder {
+        Some(folder) => Err(Error::at(
+            folder,
             "the judge never writes into a contest package",
-        ))
-    })
+        )),
+        None => Ok(()),
+    }
+}
+
+fn case_file(problem: &Problem, name: &str, extension: &str) -> PathBuf {
+    problem.case_folder.join(format!("{name}.{extension}"))
 }
 
 fn is_taken(problem: &Problem, name: &str) -> bool {
-    problem.cases.iter().any(|case| *case.name == *name)
-        || ["in", "out", "ans"].iter().any(|ending| {
-            problem
-                .case_folder
-                .join(format!("{name}.{ending}"))
-                .symlink_metadata()
-                .is_ok()
-        })
+    let exists = |extension: &str| {
+        case_file(problem, name, extension)
+            .symlink_metadata()
+            .is_ok()
+    };
+    problem.case_named(name).is_some() || ["in", "out", "ans"].into_iter().any(exists)
 }
 
 /// What a new case is to be called.
@@ -122,12 +148,7 @@ fn free_number(problem: &Problem, stem: &str, mut number: u64) -> u64 {
 }
 
 /// Returns the path of the input.
-pub fn create_case(
-    problem: &Problem,
-    name: &CaseName,
-    input: &Data,
-    answer: Option<&Data>,
-) -> Result<PathBuf> {
+pub fn create_case(problem: &Problem, name: &CaseName, testcase: Testcase) -> Result<PathBuf> {
     let _lock = ProjectLock::acquire()?;
     let name = match name {
         CaseName::Given(name) => name.clone(),
@@ -135,27 +156,43 @@ pub fn create_case(
             format!("{stem}-{}", free_number(problem, stem, *number))
         }
     };
-    let path = |ending: &str| problem.case_folder.join(format!("{name}.{ending}"));
-    let file = format!("{name}.in");
-    if name.contains(char::is_control)
-        || file
-            .split('/')
-            .any(|part| part.is_empty() || is_ignored(part))
-    {
-        return Err(Fault::new(format!(
+    check_name(problem, &name)?;
+
+    let Testcase { input, answer, .. } = testcase;
+    let own_answer = || {
+        Some(Data::Bytes(
+            problem.built_in_checker()?.solve(&input)?.output.into(),
+        ))
+    };
+    let mut files: Vec<NewFile> = Vec::new();
+    if let Some(contents) = answer.or_else(own_answer) {
+        files.push(NewFile {
+            path: case_file(problem, &name, "out"),
+            contents,
+        });
+    }
+    // The input comes last, since it is what makes a case.
+    let path = case_file(problem, &name, "in");
+    files.push(NewFile {
+        path: path.clone(),
+        contents: input,
+    });
+    create(&files)?;
+    Ok(path)
+}
+
+fn check_name(problem: &Problem, name: &str) -> Result<()> {
+    let is_unusable = |part: &str| part.is_empty() || is_ignored(part);
+    if name.contains(char::is_control) || format!("{name}.in").split('/').any(is_unusable) {
+        return Err(Error::new(format!(
             "{name:?} cannot name a case: it would be hidden, or lie outside the problem's folder"
         )));
-    } else if is_taken(problem, &name) {
-        return Err(Fault::at(
-            path("in"),
+    }
+    if is_taken(problem, name) {
+        return Err(Error::at(
+            case_file(problem, name, "in"),
             "a case of this name exists already, and is never overwritten",
         ));
     }
-    // The input comes last, since it is what makes a case.
-    let files: Vec<(PathBuf, &Data)> = answer
-        .map(|answer| (path("out"), answer))
-        .into_iter()
-        .chain([(path("in"), input)])
-        .collect();
-    create(&files).map(|()| path("in"))
+    Ok(())
 }

@@ -1,13 +1,18 @@
 //! `judge init` and `judge new`, and the making of problems that `judge listen` shares.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::context::Context;
 use super::lock::ProjectLock;
-use super::{Context, save};
-use crate::model::{At, Fault, Report, Result};
-use crate::project::{CONFIG_FILE, Config, Project, relative};
-use crate::text::{Data, append_in_own_encoding, read_text, shell_word, suggestion};
+use super::save::{self, NewFile};
+use crate::diagnostics::Diagnostics;
+use crate::error::{At, Error, Result};
+use crate::model::Status;
+use crate::paths::relative;
+use crate::readers::{CONFIG_FILE, Config, Project};
+use crate::text::{append_in_own_encoding, read_text, shell_word, suggestion};
 
 const TEMPLATES: [(&str, &str); 7] = [
     ("rust", include_str!("templates/rust.txt")),
@@ -39,169 +44,157 @@ const EXAMPLE: [(&str, &str); 7] = [
     (CONFIG_FILE, include_str!("templates/example_config.txt")),
 ];
 
-pub fn init(context: &Context) -> Result<u8> {
-    let files = EXAMPLE.map(|(path, text)| (PathBuf::from(path), text.to_string()));
+const NEW_SETTINGS: &str =
+    "time_limit = \"2s\"\nmemory_limit = \"256MiB\"\n# input = 'int(1, 100)'\n";
+
+pub struct NewProblem<'a> {
+    pub id: &'a str,
+    /// The lines of its entry in `judge.toml`.
+    pub settings: &'a str,
+    pub solution: StarterSolution,
+    /// The names and texts of files.
+    pub case_files: Vec<(String, String)>,
+}
+
+pub struct StarterSolution {
+    file_name: String,
+    text: &'static str,
+}
+
+pub fn init(context: &Context) -> Result<Status> {
     if Path::new(CONFIG_FILE).exists() {
-        return Err(Fault::at(
+        return Err(Error::at(
             CONFIG_FILE,
             "this folder is a project already; add a problem with `judge new`",
         ));
     }
-    create_texts(&files)?;
-    files
-        .iter()
-        .for_each(|(path, _)| context.console.note(&format!("created {}", path.display())));
+    save::create(&EXAMPLE.map(|(path, text)| NewFile::with_text(path, text)))?;
+    for (path, _) in EXAMPLE {
+        context.console.note(&format!("created {path}"));
+    }
     context.console.print("now run `judge`\n");
-    Ok(0)
+    Ok(Status::Passed)
 }
 
-pub fn new(context: &Context, id: &str, language: Option<&str>) -> Result<u8> {
+pub fn new(context: &Context, id: &str, language: Option<&str>) -> Result<Status> {
     let lock = ProjectLock::acquire()?;
     let project = Project::open()?;
     if !project.exists {
         return Err(Project::missing());
     }
-    let settings = "time_limit = \"2s\"\nmemory_limit = \"256MiB\"\n# input = 'int(1, 100)'\n";
-    let solution = create_problem(
-        &project,
+    let solution = StarterSolution::choose(&project, language)?;
+    let path = NewProblem {
         id,
-        settings,
-        &template(&project, language)?,
-        Vec::new(),
-    )?;
+        settings: NEW_SETTINGS,
+        solution,
+        case_files: Vec::new(),
+    }
+    .create(&project)?;
     drop(lock);
     context.console.print(&format!(
         "created {}; put cases in cases/{id}/, or use `judge add {}`\n",
-        relative(&solution, &project.root),
+        relative(&path, &project.root),
         shell_word(id)
     ));
-    Ok(0)
+    Ok(Status::Passed)
 }
 
-fn create_texts(files: &[(PathBuf, String)]) -> Result<()> {
-    let texts: Vec<Data> = files
-        .iter()
-        .map(|(_, text)| Data::Bytes(text.clone().into()))
-        .collect();
-    save::create(
-        &files
+impl StarterSolution {
+    /// `wanted` is an extension or the name of a language.
+    pub fn choose(project: &Project, wanted: Option<&str>) -> Result<StarterSolution> {
+        let wanted = match wanted {
+            Some(wanted) => wanted.trim_start_matches('.').into(),
+            None => most_used_language(project).unwrap_or("cpp".into()),
+        };
+        let all = project.languages.all();
+        let (language, extension) = if let Some(language) = all
             .iter()
-            .map(|(path, _)| path.clone())
-            .zip(&texts)
-            .collect::<Vec<_>>(),
-    )
-}
-
-pub struct Template {
-    file_name: String,
-    text: &'static str,
-}
-
-/// `wanted` is an extension or the name of a language.
-pub fn template(project: &Project, wanted: Option<&str>) -> Result<Template> {
-    let most_used = || {
-        let solutions = project.ids.iter().flat_map(|id| {
-            project
-                .solutions(id, &mut Report::default())
-                .unwrap_or_default()
-        });
-        let names: Vec<String> = solutions
-            .filter_map(|solution| Some(solution.source.language?.name.clone()))
-            .collect();
-        names
-            .iter()
-            .max_by_key(|name| names.iter().filter(|other| other == name).count())
-            .cloned()
-    };
-    let wanted = wanted
-        .map(|wanted| wanted.trim_start_matches('.').to_string())
-        .or_else(most_used)
-        .unwrap_or("cpp".into());
-    let all = project.languages.all();
-    let Some(language) = all
-        .iter()
-        .find(|language| language.extensions.contains(&wanted))
-        .or(project.languages.named(&wanted))
-    else {
-        let hint = suggestion(
-            &wanted,
-            all.iter().map(|language| language.extensions[0].as_str()),
-        );
-        return Err(Fault::new(format!(
-            "no language has the extension `{wanted}`{hint}"
-        )));
-    };
-    let extension = if language.extensions.contains(&wanted) {
-        &wanted
-    } else {
-        &language.extensions[0]
-    };
-    let stem = if language.name == "java" {
-        "Main"
-    } else {
-        "main"
-    };
-    let text = TEMPLATES
-        .iter()
-        .find(|(name, _)| *name == language.name)
-        .map_or("", |(_, text)| text);
-    Ok(Template {
-        file_name: format!("{stem}.{extension}"),
-        text,
-    })
-}
-
-/// `cases` are the names and texts of files. Returns the path of the solution.
-///
-/// The caller must have held the `ProjectLock` since before it opened `project`.
-pub fn create_problem(
-    project: &Project,
-    id: &str,
-    settings: &str,
-    template: &Template,
-    cases: Vec<(String, String)>,
-) -> Result<PathBuf> {
-    Project::check_id(id).map_err(Fault::new)?;
-    if project.ids.iter().any(|known| known == id) {
-        return Err(Fault::new(format!("the problem `{id}` exists already")));
-    }
-    let is_bare_key = id
-        .chars()
-        .all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
-    let entry = format!(
-        "[problems.{}]\n{settings}",
-        if is_bare_key {
-            id.into()
+            .find(|language| language.extensions.contains(&wanted))
+        {
+            (language, &wanted)
+        } else if let Some(language) = project.languages.named(&wanted) {
+            (language, &language.extensions[0])
         } else {
-            toml_string(id)
-        }
-    );
-    let path = project.root.join(CONFIG_FILE);
-    let config = with_entry(&path, &entry)?;
-
-    let (case_folder, solution) = (
-        project.root.join("cases").join(id),
-        project
-            .root
-            .join("solutions")
-            .join(id)
-            .join(&template.file_name),
-    );
-    let mut files: Vec<(PathBuf, String)> = cases
-        .into_iter()
-        .map(|(name, text)| (case_folder.join(name), text))
-        .collect();
-    files.extend((!solution.exists()).then(|| (solution.clone(), template.text.into())));
-    create_texts(&files)?;
-    if let Err(fault) = save::replace(&path, |out| out.write_all(&config)).at(&path) {
-        files
+            let hint = suggestion(
+                &wanted,
+                all.iter().map(|language| language.extensions[0].as_str()),
+            );
+            return Err(Error::new(format!(
+                "no language has the extension `{wanted}`{hint}"
+            )));
+        };
+        let stem = if language.name == "java" {
+            "Main"
+        } else {
+            "main"
+        };
+        let text = TEMPLATES
             .iter()
-            .for_each(|(path, _)| drop(fs::remove_file(path)));
-        let _ = fs::remove_dir(&case_folder);
-        return Err(fault);
+            .find(|(name, _)| *name == language.name)
+            .map_or("", |(_, text)| text);
+        Ok(StarterSolution {
+            file_name: format!("{stem}.{extension}"),
+            text,
+        })
     }
-    fs::create_dir_all(&case_folder).at(&case_folder)?;
-    Ok(solution)
+}
+
+fn most_used_language(project: &Project) -> Option<String> {
+    let mut names: Vec<String> = Vec::new();
+    for id in &project.ids {
+        for solution in project
+            .solutions(id, &mut Diagnostics::default())
+            .unwrap_or_default()
+        {
+            names.extend(
+                solution
+                    .source
+                    .language
+                    .map(|language| language.name.clone()),
+            );
+        }
+    }
+    let uses = |name: &&String| names.iter().filter(|other| other == name).count();
+    names.iter().max_by_key(uses).cloned()
+}
+
+impl NewProblem<'_> {
+    /// Returns the path of the solution.
+    ///
+    /// The caller must have held the `ProjectLock` since before it opened `project`.
+    pub fn create(self, project: &Project) -> Result<PathBuf> {
+        let id = self.id;
+        Project::check_id(id)?;
+        if project.has_problem(id) {
+            return Err(Error::new(format!("the problem `{id}` exists already")));
+        }
+        let config_path = project.root.join(CONFIG_FILE);
+        let config = with_entry(&config_path, &(table_header(id)? + self.settings))?;
+
+        let case_folder = project.root.join("cases").join(id);
+        let solution = project.solution_folder(id).join(&self.solution.file_name);
+        let mut files: Vec<NewFile> = Vec::new();
+        for (name, text) in self.case_files {
+            files.push(NewFile::with_text(case_folder.join(name), text));
+        }
+        if !solution.exists() {
+            files.push(NewFile::with_text(&solution, self.solution.text));
+        }
+        save::create(&files)?;
+        if let Err(error) = save::replace(&config_path, |out| out.write_all(&config)) {
+            save::remove(&files);
+            let _ = fs::remove_dir(&case_folder);
+            return Err(error).at(&config_path);
+        }
+        fs::create_dir_all(&case_folder).at(&case_folder)?;
+        Ok(solution)
+    }
+}
+
+/// The line `[problems.ID]`, with quotes where the ID needs them.
+fn table_header(id: &str) -> Result<String> {
+    let problems = BTreeMap::from([(id, toml::Table::new())]);
+    toml::to_string(&BTreeMap::from([("problems", problems)])).map_err(Error::new)
 }
 
 /// The bytes of `judge.toml` with `entry` appended, in the file's own encoding and line ends.
@@ -209,14 +202,6 @@ fn with_entry(path: &Path, entry: &str) -> Result<Vec<u8>> {
     if !path.exists() {
         return Ok(entry.into());
     }
-    let (text, bytes) = (read_text(path)?, fs::read(path).at(path)?);
-    Config::parse(format!("{text}\n{entry}"), path)?;
-    Ok(append_in_own_encoding(bytes, entry))
-}
-
-/// JSON's strings are TOML's too, but for the one control code that JSON leaves bare.
-pub fn toml_string(text: &str) -> String {
-    serde_json::Value::from(text)
-        .to_string()
-        .replace('\x7f', "\\u007f")
+    Config::parse(format!("{}\n{entry}", read_text(path)?), path)?;
+    Ok(append_in_own_encoding(fs::read(path).at(path)?, entry))
 }

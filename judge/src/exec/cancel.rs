@@ -4,42 +4,45 @@ use std::io::{self, Read};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+use super::os;
+
 #[derive(Clone, Default)]
-pub struct Cancel(Arc<State>);
+pub struct Cancel(Arc<Shared>);
 
 #[derive(Default)]
-struct State {
+struct Shared {
     requested: AtomicBool,
-    launchers: Mutex<Vec<Weak<UnixStream>>>,
+    launcher_sockets: Mutex<Vec<Weak<UnixStream>>>,
 }
 
 impl Cancel {
     /// A token that Ctrl-C, Ctrl-\, `SIGTERM` and a closed terminal set off.
     pub fn on_signals() -> io::Result<Cancel> {
-        let cancel = Cancel::default();
+        let mut signals = Signals::new([SIGINT, SIGQUIT, SIGTERM])?;
         // Under `nohup`, a run is meant to outlast its terminal.
-        let hang_up = (!super::os::is_ignored(SIGHUP)).then_some(SIGHUP);
-        let mut signals = Signals::new([SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hang_up))?;
+        if !os::is_ignored(SIGHUP) {
+            signals.add_signal(SIGHUP)?;
+        }
+        let cancel = Cancel::default();
         let token = cancel.clone();
-        std::thread::Builder::new()
-            .spawn(move || signals.forever().for_each(|_| token.request()))?;
+        std::thread::Builder::new().spawn(move || {
+            for _ in signals.forever() {
+                token.request();
+            }
+        })?;
         Ok(cancel)
     }
 
     /// A launcher whose socket closes kills what it runs, just as when the judge itself is killed.
     pub fn request(&self) {
-        let launchers = self
-            .0
-            .launchers
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let sockets = self.launcher_sockets();
         self.0.requested.store(true, Ordering::SeqCst);
-        for socket in launchers.iter().filter_map(Weak::upgrade) {
+        for socket in sockets.iter().filter_map(Weak::upgrade) {
             let _ = socket.shutdown(Shutdown::Both);
         }
     }
@@ -58,24 +61,34 @@ impl Cancel {
 
     /// Makes a long read end when cancelled.
     pub fn guard<R: Read>(&self, source: R) -> impl Read {
-        struct Guarded<'a, R>(&'a Cancel, R);
-        impl<R: Read> Read for Guarded<'_, R> {
-            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-                self.0.check()?;
-                self.1.read(buffer)
-            }
+        CancellableReader {
+            cancel: self,
+            source,
         }
-        Guarded(self, source)
     }
 
+    /// Has `request` close a launcher's socket. Fails if it is too late for that.
     pub(super) fn register(&self, socket: &Arc<UnixStream>) -> io::Result<()> {
-        let mut launchers = self
-            .0
-            .launchers
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        launchers.retain(|launcher| launcher.strong_count() > 0);
-        launchers.push(Arc::downgrade(socket));
+        let mut sockets = self.launcher_sockets();
+        sockets.retain(|socket| socket.strong_count() > 0);
+        sockets.push(Arc::downgrade(socket));
         self.check()
+    }
+
+    fn launcher_sockets(&self) -> MutexGuard<'_, Vec<Weak<UnixStream>>> {
+        let sockets = self.0.launcher_sockets.lock();
+        sockets.unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct CancellableReader<'a, R> {
+    cancel: &'a Cancel,
+    source: R,
+}
+
+impl<R: Read> Read for CancellableReader<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.cancel.check()?;
+        self.source.read(buffer)
     }
 }

@@ -1,10 +1,10 @@
 //! Messages between a worker and its launcher: a tag, a length and bytes, with open files attached.
 
-use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::ops::Range;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
@@ -18,7 +18,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Partner;
 
+/// One byte for the tag, and four for the length.
 const HEADER: usize = 5;
+/// Room for a run's standard input and output.
 const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +31,7 @@ pub enum Tag {
     Forget,
     /// To the launcher: standard input for the next run.
     Input,
-    /// To the launcher: a `Request`.
+    /// To the launcher: a `RunRequest`.
     Run,
     /// To the launcher: end the current run, if there is one.
     Stop,
@@ -42,55 +44,66 @@ pub enum Tag {
 }
 
 impl Tag {
-    const ALL: [Tag; 9] = {
+    fn from_byte(byte: u8) -> Option<Tag> {
         use Tag::*;
-        [
+        let all = [
             Define, Forget, Input, Run, Stop, Stdout, Stderr, StderrTail, Done,
-        ]
-    };
+        ];
+        all.into_iter().find(|&tag| tag as u8 == byte)
+    }
 }
 
 /// One run. Its attached files are standard input, unless `Input` came first, and standard output.
 #[derive(Serialize, Deserialize)]
-pub struct Request {
+pub struct RunRequest {
     pub profile: u64,
     pub arguments: Vec<OsString>,
     pub partner: Option<Partner>,
 }
 
 pub struct Channel {
-    pub socket: Arc<UnixStream>,
-    pub files: VecDeque<OwnedFd>,
-    /// The other side is gone.
-    pub is_broken: bool,
+    socket: Arc<UnixStream>,
+    is_broken: bool,
     outgoing: Vec<u8>,
     incoming: Vec<u8>,
     /// The part of `incoming` that has arrived and not been taken.
-    start: usize,
-    end: usize,
-    /// The length of the message last taken, which ends at `start`.
-    length: usize,
+    unread: Range<usize>,
+    /// The part of `incoming` that holds the last message taken.
+    payload: Range<usize>,
+    received_files: Vec<OwnedFd>,
 }
 
 impl Channel {
     pub fn new(socket: UnixStream) -> Channel {
         Channel {
             socket: Arc::new(socket),
-            files: VecDeque::new(),
             is_broken: false,
             outgoing: Vec::new(),
             incoming: vec![0; 4096],
-            start: 0,
-            end: 0,
-            length: 0,
+            unread: 0..0,
+            payload: 0..0,
+            received_files: Vec::new(),
         }
+    }
+
+    pub fn socket(&self) -> &Arc<UnixStream> {
+        &self.socket
+    }
+
+    pub fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    /// Whether the other side is known to be gone.
+    pub fn is_broken(&self) -> bool {
+        self.is_broken
     }
 
     /// Messages are queued, so that a whole request or reply costs one call and one wake-up.
     pub fn queue(&mut self, tag: Tag, bytes: &[u8]) {
+        let length = bytes.len() as u32;
         self.outgoing.push(tag as u8);
-        self.outgoing
-            .extend_from_slice(&(bytes.len() as u32).to_le_bytes());
+        self.outgoing.extend_from_slice(&length.to_le_bytes());
         self.outgoing.extend_from_slice(bytes);
     }
 
@@ -99,15 +112,89 @@ impl Channel {
         Ok(())
     }
 
-    pub fn queued(&self) -> usize {
+    pub fn queued_bytes(&self) -> usize {
         self.outgoing.len()
     }
 
-    pub fn flush(&mut self, files: &[BorrowedFd<'_>]) -> io::Result<()> {
-        self.send(files).map_err(|error| self.broken_by(error))
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.flush_with_files(&[])
     }
 
-    fn broken_by(&mut self, error: io::Error) -> io::Error {
+    pub fn flush_with_files(&mut self, files: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let result = send(&self.socket, &self.outgoing, files);
+        self.outgoing.clear();
+        result.map_err(|error| self.mark_broken(error))
+    }
+
+    /// Whether part of a message has been read from the socket already, where `poll` misses it.
+    pub fn has_buffered(&self) -> bool {
+        !self.unread.is_empty()
+    }
+
+    /// Waits for a message, whose bytes `payload` then gives. Fails if the other side is gone.
+    pub fn receive(&mut self) -> io::Result<Tag> {
+        let mut header = [0; HEADER];
+        let place = self.take(HEADER)?;
+        header.copy_from_slice(&self.incoming[place]);
+        let [tag, length @ ..] = header;
+        let tag = Tag::from_byte(tag).ok_or(io::ErrorKind::InvalidData)?;
+        self.payload = self.take(u32::from_le_bytes(length) as usize)?;
+        Ok(tag)
+    }
+
+    pub fn payload(&self) -> &[u8] {
+        &self.incoming[self.payload.clone()]
+    }
+
+    /// The files that came with the messages so far, in order.
+    pub fn take_files(&mut self) -> Vec<OwnedFd> {
+        std::mem::take(&mut self.received_files)
+    }
+
+    /// Waits for the next `length` bytes, and returns their place in `incoming`.
+    fn take(&mut self, length: usize) -> io::Result<Range<usize>> {
+        while self.unread.len() < length {
+            self.make_room(length);
+            self.read_more().map_err(|error| self.mark_broken(error))?;
+        }
+        let start = self.unread.start;
+        self.unread.start += length;
+        Ok(start..start + length)
+    }
+
+    fn make_room(&mut self, length: usize) {
+        self.incoming.copy_within(self.unread.clone(), 0);
+        self.unread = 0..self.unread.len();
+        // With room for its header too, the next message of this size takes one read.
+        if self.incoming.len() < HEADER + length {
+            self.incoming.resize(HEADER + length, 0);
+        }
+    }
+
+    fn read_more(&mut self) -> io::Result<()> {
+        // A thread asleep in `recvmsg` is also woken, in vain, when its own message is read.
+        retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None))?;
+        let mut space = [MaybeUninit::uninit(); FILE_SPACE];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let mut room = [IoSliceMut::new(&mut self.incoming[self.unread.end..])];
+        let received = recvmsg(&self.socket, &mut room, &mut control, RecvFlags::empty())?;
+        if received.bytes == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        self.unread.end += received.bytes;
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(files) = message {
+                for file in files {
+                    fcntl_setfd(&file, FdFlags::CLOEXEC)?;
+                    self.received_files.push(file);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the error to report.
+    fn mark_broken(&mut self, error: io::Error) -> io::Error {
         use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
         self.is_broken = true;
         match error.kind() {
@@ -117,73 +204,16 @@ impl Channel {
             _ => error,
         }
     }
+}
 
-    fn send(&mut self, files: &[BorrowedFd<'_>]) -> io::Result<()> {
-        let mut sent = 0;
-        if !files.is_empty() {
-            let mut space = [MaybeUninit::uninit(); FILE_SPACE];
-            let mut control = SendAncillaryBuffer::new(&mut space);
-            control.push(SendAncillaryMessage::ScmRights(files));
-            let bytes = [IoSlice::new(&self.outgoing)];
-            sent =
-                retry_on_intr(|| sendmsg(&self.socket, &bytes, &mut control, SendFlags::empty()))?;
-        }
-        let written = (&*self.socket).write_all(&self.outgoing[sent..]);
-        self.outgoing.clear();
-        written
+fn send(mut socket: &UnixStream, bytes: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<()> {
+    if files.is_empty() {
+        return socket.write_all(bytes);
     }
-
-    /// Whether part of a message has been read from the socket already, where `poll` misses it.
-    pub fn has_buffered(&self) -> bool {
-        self.start < self.end
-    }
-
-    /// Waits for a message, whose bytes `payload` then gives. Fails if the other side is gone.
-    pub fn receive(&mut self) -> io::Result<Tag> {
-        self.wait_for(HEADER)
-            .map_err(|error| self.broken_by(error))?;
-        let header = &self.incoming[self.start..];
-        let tag = Tag::ALL
-            .get(usize::from(header[0]))
-            .ok_or(io::ErrorKind::InvalidData)?;
-        let length = u32::from_le_bytes([header[1], header[2], header[3], header[4]]) as usize;
-        self.wait_for(HEADER + length)
-            .map_err(|error| self.broken_by(error))?;
-        self.start += HEADER + length;
-        self.length = length;
-        Ok(*tag)
-    }
-
-    pub fn payload(&self) -> &[u8] {
-        &self.incoming[self.start - self.length..self.start]
-    }
-
-    fn wait_for(&mut self, wanted: usize) -> io::Result<()> {
-        while self.end - self.start < wanted {
-            self.incoming.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
-            if self.incoming.len() < wanted {
-                self.incoming.resize(wanted, 0);
-            }
-            // A thread asleep in `recvmsg` is also woken, in vain, when its own message is read.
-            retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None))?;
-            let mut space = [MaybeUninit::uninit(); FILE_SPACE];
-            let mut control = RecvAncillaryBuffer::new(&mut space);
-            let mut room = [IoSliceMut::new(&mut self.incoming[self.end..])];
-            match recvmsg(&self.socket, &mut room, &mut control, RecvFlags::empty())?.bytes {
-                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-                length => self.end += length,
-            }
-            for message in control.drain() {
-                let RecvAncillaryMessage::ScmRights(files) = message else {
-                    continue;
-                };
-                for file in files {
-                    fcntl_setfd(&file, FdFlags::CLOEXEC)?;
-                    self.files.push_back(file);
-                }
-            }
-        }
-        Ok(())
-    }
+    let mut space = [MaybeUninit::uninit(); FILE_SPACE];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    control.push(SendAncillaryMessage::ScmRights(files));
+    let slices = [IoSlice::new(bytes)];
+    let sent = retry_on_intr(|| sendmsg(socket, &slices, &mut control, SendFlags::empty()))?;
+    socket.write_all(&bytes[sent..])
 }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::mem;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -10,7 +11,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use super::channel::{Channel, Request, Tag};
+use super::channel::{Channel, RunRequest, Tag};
 use super::scratch::Scratch;
 use super::{Cancel, LAUNCHER_FLAG, Observed, Partner, Profile, Restriction, os};
 use crate::text::{Data, Location, lossy};
@@ -29,7 +30,8 @@ pub struct Launcher {
     channel: Channel,
     process: Child,
     scratch: Scratch,
-    profiles: Vec<u64>,
+    /// The IDs of the profiles that the process has been sent.
+    known_profiles: Vec<u64>,
 }
 
 impl Launcher {
@@ -38,7 +40,7 @@ impl Launcher {
         let scratch = Scratch::new(temp)?;
         let (socket, far_end) = UnixStream::pair()?;
         let channel = Channel::new(socket);
-        cancel.register(&channel.socket)?;
+        cancel.register(channel.socket())?;
         let process = Command::new(os::own_executable()?)
             .arg0("judge")
             .args([LAUNCHER_FLAG, restriction.as_argument()])
@@ -52,7 +54,7 @@ impl Launcher {
             channel,
             process,
             scratch,
-            profiles: Vec::new(),
+            known_profiles: Vec::new(),
         })
     }
 
@@ -62,7 +64,7 @@ impl Launcher {
 
     /// Whether its process has been ended from outside.
     pub fn is_dead(&self) -> bool {
-        self.channel.is_broken
+        self.channel.is_broken()
     }
 
     /// Copies files and folders to where the next run starts.
@@ -77,23 +79,25 @@ impl Launcher {
         arguments: Vec<OsString>,
         stdin: Stdin<'_>,
     ) -> io::Result<Running<'_>> {
-        let request = Request {
+        let request = RunRequest {
             profile: profile.id,
             arguments,
             partner: None,
         };
-        let file: Option<OwnedFd> = match stdin {
-            Stdin::Pipe(pipe) => Some(pipe),
+        let file = match stdin {
+            Stdin::Pipe(pipe) => pipe,
             Stdin::Data(data) => match data.location() {
                 Location::Memory(bytes) if bytes.len() <= MAX_INLINE_INPUT => {
                     self.channel.queue(Tag::Input, bytes);
-                    None
+                    return self.send(profile, &request, &[]);
                 }
-                Location::Memory(bytes) => Some(os::memory_file(bytes, self.scratch.path())?),
-                Location::File(path) => Some(File::open(path)?.into()),
+                Location::Memory(bytes) => {
+                    os::platform().memory_file(bytes, self.scratch.path())?
+                }
+                Location::File(path) => File::open(path)?.into(),
             },
         };
-        self.send(profile, &request, file.as_ref().map(AsFd::as_fd).as_slice())
+        self.send(profile, &request, &[file.as_fd()])
     }
 
     /// Starts one side of an interaction, with `pipes` as its standard input and output.
@@ -104,7 +108,7 @@ impl Launcher {
         pipes: [BorrowedFd<'_>; 2],
         partner: Partner,
     ) -> io::Result<Running<'_>> {
-        let request = Request {
+        let request = RunRequest {
             profile: profile.id,
             arguments,
             partner: Some(partner),
@@ -115,32 +119,35 @@ impl Launcher {
     fn send(
         &mut self,
         profile: &Profile,
-        request: &Request,
+        request: &RunRequest,
         files: &[BorrowedFd<'_>],
     ) -> io::Result<Running<'_>> {
-        if !self.profiles.contains(&profile.id) {
-            if self.profiles.len() == MAX_PROFILES {
-                self.profiles.clear();
-                self.channel.queue(Tag::Forget, &[]);
-            }
-            self.profiles.push(profile.id);
-            self.channel.queue_value(Tag::Define, profile)?;
+        if !self.known_profiles.contains(&profile.id) {
+            self.define(profile)?;
         }
         self.channel.queue_value(Tag::Run, request)?;
-        self.channel.flush(files)?;
+        self.channel.flush_with_files(files)?;
         Ok(Running {
             launcher: self,
             unread: 0,
             stderr: Vec::new(),
-            result: None,
-            is_over: false,
+            state: RunState::InProgress,
         })
+    }
+
+    fn define(&mut self, profile: &Profile) -> io::Result<()> {
+        if self.known_profiles.len() == MAX_PROFILES {
+            self.known_profiles.clear();
+            self.channel.queue(Tag::Forget, &[]);
+        }
+        self.known_profiles.push(profile.id);
+        self.channel.queue_value(Tag::Define, profile)
     }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        let _ = self.channel.socket.shutdown(Shutdown::Both);
+        let _ = self.channel.socket().shutdown(Shutdown::Both);
         let _ = self.process.wait();
     }
 }
@@ -151,61 +158,78 @@ pub struct Running<'a> {
     /// How much of the last message is output that has not been read.
     unread: usize,
     stderr: Vec<u8>,
-    result: Option<Result<Observed, String>>,
-    is_over: bool,
+    state: RunState,
+}
+
+enum RunState {
+    InProgress,
+    Ended(io::Result<Observed>),
+    /// The result has been handed out.
+    Finished,
 }
 
 impl Running<'_> {
+    fn is_in_progress(&self) -> bool {
+        matches!(self.state, RunState::InProgress)
+    }
+
     fn receive(&mut self) -> io::Result<()> {
-        let channel = &mut self.launcher.channel;
         self.unread = 0;
-        match channel.receive()? {
-            Tag::Stdout => self.unread = channel.payload().len(),
-            Tag::Stderr => drop(io::stderr().write_all(lossy(channel.payload()).as_bytes())),
-            Tag::StderrTail => self.stderr = channel.payload().to_vec(),
-            _ => {
-                self.is_over = true;
-                self.result = Some(serde_json::from_slice(channel.payload())?);
+        let tag = self.launcher.channel.receive()?;
+        let payload = self.launcher.channel.payload();
+        match tag {
+            Tag::Stdout => self.unread = payload.len(),
+            Tag::Stderr => {
+                let _ = io::stderr().write_all(lossy(payload).as_bytes());
             }
+            Tag::StderrTail => self.stderr = payload.to_vec(),
+            Tag::Done => self.state = RunState::Ended(parse_result(payload)),
+            _ => return Err(io::ErrorKind::InvalidData.into()),
         }
         Ok(())
     }
 
     /// Becomes readable when a run between pipes has ended.
     pub fn as_fd(&self) -> BorrowedFd<'_> {
-        self.launcher.channel.socket.as_fd()
+        self.launcher.channel.as_fd()
     }
 
     pub fn stop(&mut self) -> io::Result<()> {
         self.launcher.channel.queue(Tag::Stop, &[]);
-        self.launcher.channel.flush(&[])
+        self.launcher.channel.flush()
     }
 
     /// Waits for the end of the run, dropping output that has not been read.
     pub fn finish(&mut self) -> io::Result<Observed> {
-        while !self.is_over {
+        while self.is_in_progress() {
             self.receive()?;
         }
-        let result = self.result.take().ok_or(io::ErrorKind::NotFound)?;
+        let RunState::Ended(result) = mem::replace(&mut self.state, RunState::Finished) else {
+            return Err(io::Error::other("the run is finished already"));
+        };
         self.launcher.scratch.empty()?;
-        let observed = result.map_err(io::Error::other)?;
-        Ok(Observed {
-            stderr: std::mem::take(&mut self.stderr),
-            ..observed
-        })
+        let mut observed = result?;
+        observed.stderr = mem::take(&mut self.stderr);
+        Ok(observed)
     }
+}
+
+fn parse_result(payload: &[u8]) -> io::Result<Observed> {
+    let result: Result<Observed, String> = serde_json::from_slice(payload)?;
+    result.map_err(io::Error::other)
 }
 
 impl Read for Running<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.unread == 0 {
-            if self.is_over {
+            if !self.is_in_progress() {
                 return Ok(0);
             }
             self.receive()?;
         }
         let payload = self.launcher.channel.payload();
-        let length = (&payload[payload.len() - self.unread..]).read(buffer)?;
+        let mut output = &payload[payload.len() - self.unread..];
+        let length = output.read(buffer)?;
         self.unread -= length;
         Ok(length)
     }
@@ -214,7 +238,7 @@ impl Read for Running<'_> {
 impl Drop for Running<'_> {
     /// A run given up half way must not leave its messages or files for the next.
     fn drop(&mut self) {
-        if !self.is_over || self.result.is_some() {
+        if !matches!(self.state, RunState::Finished) {
             let _ = self.stop().and_then(|()| self.finish());
         }
     }

@@ -25,17 +25,20 @@ pub use os::{
     signal_in_words, system_cap, thread_id, trace,
 };
 pub use refusal::{REFUSALS_FLAG, RefusedFile, find_refusal, print_refusals};
-pub use serve::{LAUNCHER_FLAG, serve};
+pub use serve::serve;
 pub use watchdog::{MAX_PROCESSES, MAX_THREADS};
 pub use worker::Worker;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Limits, Usage};
+
+/// The first argument that makes the judge's executable a launcher.
+pub const LAUNCHER_FLAG: &str = "--internal-launcher";
 
 /// How the name of every judge's temporary folder starts.
 pub const TEMP_PREFIX: &str = "judge-tmp.";
@@ -92,6 +95,24 @@ pub enum Restriction {
     Full,
     /// The same, but a program may trace its own children.
     AllowingTracing,
+}
+
+impl Restriction {
+    fn as_argument(self) -> &'static str {
+        match self {
+            Restriction::None => "none",
+            Restriction::Full => "full",
+            Restriction::AllowingTracing => "tracing",
+        }
+    }
+
+    fn from_argument(word: &OsStr) -> Restriction {
+        match word.to_str() {
+            Some("none") => Restriction::None,
+            Some("tracing") => Restriction::AllowingTracing,
+            _ => Restriction::Full,
+        }
+    }
 }
 
 /// What a traced program is about to do.

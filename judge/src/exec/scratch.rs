@@ -21,13 +21,13 @@ impl Scratch {
         self.0.path()
     }
 
+    /// Copies a file or a whole folder here, under its own name.
     pub fn copy_in(&self, source: &Path) -> io::Result<()> {
-        let above = source.parent().unwrap_or(source);
+        let parent = source.parent().unwrap_or(source);
         for entry in WalkDir::new(source).follow_links(true) {
             let entry = entry?;
-            let copy = self
-                .path()
-                .join(entry.path().strip_prefix(above).map_err(io::Error::other)?);
+            let name = entry.path().strip_prefix(parent);
+            let copy = self.path().join(name.map_err(io::Error::other)?);
             if entry.file_type().is_dir() {
                 fs::create_dir_all(copy)?;
             } else {
@@ -39,11 +39,11 @@ impl Scratch {
 
     /// The folder itself stays: confinement knows it by its inode.
     pub fn empty(&self) -> io::Result<()> {
-        if fs::read_dir(self.path()).is_ok_and(|mut entries| entries.next().is_none()) {
+        if is_empty_folder(self.path()) {
             return Ok(());
         }
         fs::create_dir_all(self.path())?;
-        unlock(self.path())?;
+        make_writable(self.path())?;
         for entry in fs::read_dir(self.path())? {
             let entry = entry?;
             if entry.file_type()?.is_dir() {
@@ -62,8 +62,12 @@ impl Drop for Scratch {
     }
 }
 
+pub fn is_empty_folder(path: &Path) -> bool {
+    fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
+}
+
 /// A program may leave folders that even their owner cannot empty as they are.
-fn unlock(top: &Path) -> io::Result<()> {
+fn make_writable(top: &Path) -> io::Result<()> {
     let mut folders: Vec<PathBuf> = vec![top.into()];
     while let Some(folder) = folders.pop() {
         match fs::set_permissions(&folder, Permissions::from_mode(0o700)) {
@@ -81,12 +85,13 @@ fn unlock(top: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The room that the files under `folder` take, counting a block at least for each.
-pub fn room_taken(folder: &Path) -> Size {
-    let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
-    Size(
-        entries
-            .map(|entry| entry.metadata().map_or(0, |file| file.len()).max(4096))
-            .sum(),
-    )
+/// The size of all that is under `folder`, counting at least a block for each entry.
+pub fn disk_usage(folder: &Path) -> Size {
+    const BLOCK: u64 = 4096;
+    let mut total: u64 = 0;
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
+        let length = entry.metadata().map_or(0, |file| file.len());
+        total = total.saturating_add(length.max(BLOCK));
+    }
+    Size(total)
 }

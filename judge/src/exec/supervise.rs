@@ -1,209 +1,294 @@
-//! Sees one run through, inside the launcher: passes its output on, ends it, and sweeps up.
+//! Follows one run, inside the launcher: forwards its output, ends it, and kills what is left.
 
 use std::io::{self, PipeReader, Read};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::Errno;
+use rustix::io::{Errno, ioctl_fionread};
 
 use super::channel::{Channel, Tag};
-use super::os::{Reaped, System};
+use super::os::{self, ChildExits, MainProcess, ProcessControl, Reaped};
 use super::watchdog::Watchdog;
 use super::{Exit, Observed, Profile, Stop, Streams};
 use crate::model::Usage;
 
-/// The capacity of a pipe.
-const CHUNK: usize = 1 << 16;
+const PIPE_CAPACITY: usize = 1 << 16;
 /// Enough to hold a Java exception above its 1,024 frames.
 const STDERR_TAIL: usize = 1 << 16;
 
 /// Output is left in its pipe for this long. A short run then wakes the launcher only by ending.
-const HEAD_START: Duration = Duration::from_millis(2);
+const READ_DELAY: Duration = Duration::from_millis(2);
 
-pub struct Supervisor {
-    pub system: System,
-    pub channel: Channel,
-    chunk: Vec<u8>,
-    stderr: Vec<u8>,
-}
-
-/// What is known of the run so far.
-struct Run<'a> {
+/// A program that has been started, and what is known of it so far.
+pub struct Run<'a> {
+    pid: i32,
     profile: &'a Profile,
     watchdog: Watchdog<'a>,
-    /// Standard output, unless it goes to a partner, and standard error.
-    pipes: [Option<PipeReader>; 2],
-    output_size: u64,
+    pipes: OutputPipes<'a>,
+    stdout_size: u64,
     stop: Option<Stop>,
     exit: Option<Exit>,
+    /// Of the processes that have ended.
     usage: Usage,
 }
 
-impl Run<'_> {
-    fn count(&mut self, main: i32, reaped: Reaped) {
-        self.usage.cpu += reaped.cpu;
-        self.usage.memory = self.usage.memory.max(reaped.memory);
-        if reaped.pid == main {
-            self.exit = Some(reaped.exit);
-            self.usage.wall = self.watchdog.started.elapsed();
-        }
-    }
+pub struct OutputPipes<'a> {
+    /// `None` if the output goes to the other side of an interaction.
+    pub stdout: Option<&'a PipeReader>,
+    pub stderr: &'a PipeReader,
 }
 
-impl Supervisor {
-    pub fn new(system: System, channel: Channel) -> Supervisor {
-        Supervisor {
-            system,
-            channel,
-            chunk: vec![0; CHUNK],
-            stderr: Vec::new(),
-        }
-    }
+#[derive(Clone, Copy)]
+enum OutputPipe {
+    Stdout,
+    Stderr,
+}
 
-    pub fn supervise(
-        &mut self,
+/// What woke the launcher.
+#[derive(Default)]
+struct Wakeup {
+    child_exit: bool,
+    judge_message: bool,
+    syscall: bool,
+    stdout: bool,
+    stderr: bool,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
         pid: i32,
-        profile: &Profile,
-        watchdog: Watchdog<'_>,
-        pipes: [Option<PipeReader>; 2],
-    ) -> io::Result<Observed> {
-        let usage = Usage::default();
-        let mut run = Run {
+        profile: &'a Profile,
+        watchdog: Watchdog<'a>,
+        pipes: OutputPipes<'a>,
+    ) -> Run<'a> {
+        Run {
+            pid,
             profile,
             watchdog,
             pipes,
-            output_size: 0,
+            stdout_size: 0,
             stop: None,
             exit: None,
-            usage,
+            usage: Usage::default(),
+        }
+    }
+
+    fn pipe(&self, stream: OutputPipe) -> Option<&'a PipeReader> {
+        match stream {
+            OutputPipe::Stdout => self.pipes.stdout,
+            OutputPipe::Stderr => Some(self.pipes.stderr),
+        }
+    }
+
+    fn main_process(&self) -> MainProcess {
+        match self.exit {
+            None => MainProcess::Alive(self.pid),
+            Some(_) => MainProcess::Reaped(self.pid),
+        }
+    }
+
+    /// The first reason is the one that is reported.
+    fn stop_for(&mut self, reason: Stop) {
+        self.stop.get_or_insert(reason);
+    }
+
+    fn record(&mut self, reaped: Reaped) {
+        self.usage.cpu += reaped.cpu;
+        self.usage.memory = self.usage.memory.max(reaped.memory);
+        if reaped.pid == self.pid {
+            self.exit = Some(reaped.exit);
+            self.usage.wall = self.watchdog.wall_time();
+        }
+    }
+
+    fn into_observed(self) -> io::Result<Observed> {
+        let Some(exit) = self.exit else {
+            return Err(io::Error::other("the program's end was not seen"));
         };
-        self.stderr.clear();
-        let watched = self.watch(pid, &mut run);
-        // Whatever happened, and also when the judge is gone, nothing may stay alive.
-        let has_ended = run.exit.is_some();
-        self.system
-            .sweep(pid, has_ended, |reaped| run.count(pid, reaped));
-        watched?;
-        for stream in 0..2 {
-            let left = run.pipes[stream]
-                .as_ref()
-                .map_or(Ok(0), rustix::io::ioctl_fionread)?;
-            let mut left = left as usize;
-            while left > 0 {
-                left = left.saturating_sub(self.pump(&mut run, stream)?.max(1));
-            }
-        }
-        if !self.stderr.is_empty() {
-            self.channel.queue(Tag::StderrTail, &self.stderr);
-        }
-        let exit = run
-            .exit
-            .ok_or_else(|| io::Error::other("the program's end was not seen"))?;
-        let usage = run.usage.max(run.watchdog.seen);
-        let stop = run
-            .stop
-            .or_else(|| Watchdog::limit_behind(exit, usage, profile));
+        let usage = self.usage.max(self.watchdog.peak());
+        let passed_at_exit = self.watchdog.limit_passed_at_exit(exit, usage);
         Ok(Observed {
             exit,
-            stop,
+            stop: self.stop.or(passed_at_exit),
             usage,
-            deep_stack: run.watchdog.deep_stack,
+            deep_stack: self.watchdog.has_deep_stack(),
             stderr: Vec::new(),
         })
     }
+}
+
+pub struct Supervisor {
+    pub control: Box<dyn ProcessControl>,
+    pub channel: Channel,
+    child_exits: ChildExits,
+    buffer: Vec<u8>,
+    stderr_tail: Vec<u8>,
+}
+
+impl Supervisor {
+    pub fn new(control: Box<dyn ProcessControl>, channel: Channel) -> io::Result<Supervisor> {
+        Ok(Supervisor {
+            control,
+            channel,
+            child_exits: ChildExits::new()?,
+            buffer: vec![0; PIPE_CAPACITY],
+            stderr_tail: Vec::new(),
+        })
+    }
+
+    pub fn supervise(&mut self, mut run: Run<'_>) -> io::Result<Observed> {
+        self.stderr_tail.clear();
+        let watched = self.watch(&mut run);
+        // Whatever happened, and also when the judge is gone, nothing may stay alive.
+        let main = run.main_process();
+        os::kill_run(&mut *self.control, main, |reaped| run.record(reaped));
+        watched?;
+        self.forward_rest(&mut run, OutputPipe::Stdout)?;
+        self.forward_rest(&mut run, OutputPipe::Stderr)?;
+        if !self.stderr_tail.is_empty() {
+            self.channel.queue(Tag::StderrTail, &self.stderr_tail);
+        }
+        run.into_observed()
+    }
 
     /// Returns when the main process has ended or has to be stopped.
-    fn watch(&mut self, pid: i32, run: &mut Run<'_>) -> io::Result<()> {
-        while run.exit.is_none() && run.stop.is_none() {
-            let [child_ended, judge_spoke, call_waits, ready @ ..] = self.wait(run)?;
-            if call_waits {
-                self.system.serve_call(run.watchdog.writable_scratch());
+    fn watch(&mut self, run: &mut Run<'_>) -> io::Result<()> {
+        while run.stop.is_none() {
+            let events = self.wait_for_events(run)?;
+            if events.syscall {
+                self.control.answer_syscall(run.watchdog.writable_scratch());
             }
-            if child_ended {
-                self.system.acknowledge_children();
-                while run.exit.is_none()
-                    && let Some(reaped) = self.system.try_reap()
-                {
-                    run.count(pid, reaped);
-                }
+            if events.child_exit {
+                self.reap_children(run);
             }
             if run.exit.is_some() {
                 break;
             }
-            for stream in (0..2).filter(|&stream| ready[stream]) {
-                self.pump(run, stream)?;
+            if events.stdout {
+                self.forward(run, OutputPipe::Stdout)?;
             }
-            if judge_spoke || self.channel.has_buffered() {
+            if events.stderr {
+                self.forward(run, OutputPipe::Stderr)?;
+            }
+            if events.judge_message || self.channel.has_buffered() {
+                // During a run, the judge sends nothing but `Stop`.
                 self.channel.receive()?;
-                run.stop = run.stop.or(Some(Stop::Asked));
+                run.stop_for(Stop::Asked);
             }
-            if run.stop.is_none() && run.watchdog.time_to_look().is_zero() {
-                run.stop = run.watchdog.look(&self.system, pid, run.usage.cpu);
+            if run.stop.is_none() && run.watchdog.until_next_sample().is_zero() {
+                let control = &mut *self.control;
+                run.stop = run.watchdog.check(control, run.pid, run.usage.cpu);
             }
         }
         Ok(())
     }
 
-    /// Sleeps until an event or the watchdog's next look, and says which sources are ready.
-    fn wait(&self, run: &Run<'_>) -> io::Result<[bool; 5]> {
-        let children = self.system.child_events();
-        let head_start = HEAD_START.checked_sub(run.watchdog.started.elapsed());
-        let [stdout, stderr] = run.pipes.each_ref().map(|pipe| {
-            pipe.as_ref()
-                .map(AsFd::as_fd)
-                .filter(|_| head_start.is_none())
-        });
-        let sources = [
-            Some(children),
-            Some(self.channel.socket.as_fd()),
-            self.system.waiting_calls(),
-            stdout,
-            stderr,
-        ];
-        let mut watched = sources.map(|source| match source {
-            Some(source) => PollFd::from_borrowed_fd(source, PollFlags::IN),
-            None => PollFd::from_borrowed_fd(children, PollFlags::empty()),
-        });
-        let patience: Duration = head_start.unwrap_or(run.watchdog.time_to_look());
-        match poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) {
-            Ok(_) => Ok(watched.map(|source| !source.revents().is_empty())),
-            Err(Errno::INTR) => Ok([true, false, false, false, false]),
-            Err(error) => Err(error.into()),
+    fn reap_children(&mut self, run: &mut Run<'_>) {
+        self.child_exits.clear();
+        while run.exit.is_none()
+            && let Ok(Some(reaped)) = os::try_reap()
+        {
+            run.record(reaped);
         }
     }
 
-    /// Moves one chunk from a pipe that has something to read.
-    fn pump(&mut self, run: &mut Run<'_>, stream: usize) -> io::Result<usize> {
-        let Some(pipe) = &mut run.pipes[stream] else {
+    /// Sleeps until something happens or a sample is due.
+    fn wait_for_events(&self, run: &Run<'_>) -> io::Result<Wakeup> {
+        let (timeout, stdout, stderr) = match READ_DELAY.checked_sub(run.watchdog.wall_time()) {
+            Some(delay) => (delay, None, None),
+            None => (
+                run.watchdog.until_next_sample(),
+                run.pipe(OutputPipe::Stdout),
+                run.pipe(OutputPipe::Stderr),
+            ),
+        };
+        let mut sources = [
+            self.poll_entry(Some(self.child_exits.as_fd())),
+            self.poll_entry(Some(self.channel.as_fd())),
+            self.poll_entry(self.control.pending_syscalls()),
+            self.poll_entry(stdout.map(AsFd::as_fd)),
+            self.poll_entry(stderr.map(AsFd::as_fd)),
+        ];
+        let mut events = Wakeup::default();
+        match poll(&mut sources, Timespec::try_from(timeout).ok().as_ref()) {
+            Ok(_) => {
+                [
+                    events.child_exit,
+                    events.judge_message,
+                    events.syscall,
+                    events.stdout,
+                    events.stderr,
+                ] = sources.map(|source| !source.revents().is_empty());
+            }
+            // The signal was most likely `SIGCHLD`.
+            Err(Errno::INTR) => events.child_exit = true,
+            Err(error) => return Err(error.into()),
+        }
+        Ok(events)
+    }
+
+    /// With no source, an entry that never becomes ready.
+    fn poll_entry<'a>(&'a self, source: Option<BorrowedFd<'a>>) -> PollFd<'a> {
+        match source {
+            Some(source) => PollFd::from_borrowed_fd(source, PollFlags::IN),
+            None => PollFd::from_borrowed_fd(self.child_exits.as_fd(), PollFlags::empty()),
+        }
+    }
+
+    /// Forwards what a pipe holds now. Its end of file never comes, since the launcher has it open.
+    fn forward_rest(&mut self, run: &mut Run<'_>, stream: OutputPipe) -> io::Result<()> {
+        let Some(pipe) = run.pipe(stream) else {
+            return Ok(());
+        };
+        let mut unread = ioctl_fionread(pipe)? as usize;
+        while unread > 0 {
+            match self.forward(run, stream)? {
+                0 => break,
+                length => unread = unread.saturating_sub(length),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads once from a pipe that is ready, and returns the number of bytes.
+    fn forward(&mut self, run: &mut Run<'_>, stream: OutputPipe) -> io::Result<usize> {
+        let Some(mut pipe) = run.pipe(stream) else {
             return Ok(0);
         };
-        let length = pipe.read(&mut self.chunk)?;
-        let bytes = &self.chunk[..length];
+        let length = pipe.read(&mut self.buffer)?;
+        let bytes = &self.buffer[..length];
+        if length == PIPE_CAPACITY {
+            // The pipe was full, so the program has been waiting for us.
+            run.watchdog.mark_interval_blocked_by_judge();
+        }
         let is_live = run.profile.streams == Streams::Live;
-        if length == CHUNK {
-            // The pipe was full: the program has been waiting for us.
-            run.watchdog.excuse_this_interval();
-        }
-        if stream == 0 {
-            run.output_size += length as u64;
-            if run.output_size > run.profile.limits.output.0 {
-                run.stop = run.stop.or(Some(Stop::Output));
+        match stream {
+            OutputPipe::Stdout => {
+                run.stdout_size += length as u64;
+                if run.stdout_size > run.profile.limits.output.0 {
+                    run.stop_for(Stop::Output);
+                }
+                self.channel.queue(Tag::Stdout, bytes);
             }
-            self.channel.queue(Tag::Stdout, bytes);
-        } else {
-            self.stderr
-                .drain(..(self.stderr.len() + length).saturating_sub(STDERR_TAIL));
-            self.stderr.extend_from_slice(bytes);
-            if is_live {
-                self.channel.queue(Tag::Stderr, bytes);
+            OutputPipe::Stderr => {
+                append_to_tail(&mut self.stderr_tail, bytes);
+                if is_live {
+                    self.channel.queue(Tag::Stderr, bytes);
+                }
             }
         }
-        if is_live || self.channel.queued() >= CHUNK / 2 {
+        if is_live || self.channel.queued_bytes() >= PIPE_CAPACITY / 2 {
             let before = Instant::now();
-            self.channel.flush(&[])?;
-            run.watchdog.excuse(before.elapsed());
+            self.channel.flush()?;
+            run.watchdog.add_time_blocked_by_judge(before.elapsed());
         }
         Ok(length)
     }
+}
+
+fn append_to_tail(tail: &mut Vec<u8>, bytes: &[u8]) {
+    let excess = (tail.len() + bytes.len()).saturating_sub(STDERR_TAIL);
+    tail.drain(..excess);
+    tail.extend_from_slice(bytes);
 }

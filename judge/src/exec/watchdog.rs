@@ -1,39 +1,41 @@
-//! Looks at a running process tree now and then, and says when it has passed a limit.
+//! Samples a run's processes at intervals, and says when they have passed a limit.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::os::System;
+use super::os::{ProcessControl, Sample};
 use super::{Exit, Partner, Profile, Stop, scratch};
 use crate::model::{Size, Usage};
 
 pub const MAX_PROCESSES: usize = 256;
 pub const MAX_THREADS: usize = 4096;
-/// However good its excuses, no run lasts more than this many wall-clock limits.
-const MAX_STRETCH: u32 = 50;
-/// After a longer gap between two checks, the launcher itself was held up or the machine was paused.
-const MAX_GAP: Duration = Duration::from_millis(250);
+
+/// No run lasts more than this many wall-clock limits, whatever it waits for.
+const MAX_WALL_LIMITS: u32 = 50;
+const FIRST_INTERVAL: Duration = Duration::from_millis(10);
+/// If samples are further apart, the launcher itself was held up or the machine was paused.
+const MAX_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Watchdog<'a> {
     profile: &'a Profile,
     scratch: &'a Path,
     partner: Option<Partner>,
-    pub started: Instant,
-    last_look: Instant,
+    started: Instant,
+    last_sampled: Instant,
     interval: Duration,
     /// The part of the current interval in which the judge kept the program waiting.
-    excused: Duration,
+    blocked_by_judge: Duration,
     /// Time in which the program neither used a core nor wanted one.
     idle: Duration,
-    /// The time since the start, less that in which the judge stood still.
+    /// The time since the start, less that in which the judge was suspended.
     elapsed: Duration,
     last_memory: Size,
-    /// The most that any look has seen.
-    pub seen: Usage,
-    pub deep_stack: bool,
+    peak: Usage,
+    deep_stack: bool,
 }
 
 impl<'a> Watchdog<'a> {
+    /// Starts the run's clock.
     pub fn new(profile: &'a Profile, scratch: &'a Path, partner: Option<Partner>) -> Watchdog<'a> {
         let now = Instant::now();
         Watchdog {
@@ -41,101 +43,139 @@ impl<'a> Watchdog<'a> {
             scratch,
             partner,
             started: now,
-            last_look: now,
-            interval: Duration::from_millis(10),
-            excused: Duration::ZERO,
+            last_sampled: now,
+            interval: FIRST_INTERVAL,
+            blocked_by_judge: Duration::ZERO,
             idle: Duration::ZERO,
             elapsed: Duration::ZERO,
             last_memory: Size(0),
-            seen: Usage::default(),
+            peak: Usage::default(),
             deep_stack: false,
         }
     }
 
+    pub fn wall_time(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// The most that any sample has shown.
+    pub fn peak(&self) -> Usage {
+        self.peak
+    }
+
+    /// Whether the stack held most of the memory in the last sample.
+    pub fn has_deep_stack(&self) -> bool {
+        self.deep_stack
+    }
+
     pub fn writable_scratch(&self) -> Option<&Path> {
-        let may_write = self
-            .profile
-            .access
-            .as_ref()
-            .is_none_or(|access| access.writes_scratch);
-        may_write.then_some(self.scratch)
-    }
-
-    pub fn time_to_look(&self) -> Duration {
-        self.interval.saturating_sub(self.last_look.elapsed())
-    }
-
-    pub fn excuse(&mut self, time: Duration) {
-        self.excused = self.excused.saturating_add(time);
-    }
-
-    pub fn excuse_this_interval(&mut self) {
-        self.excused = Duration::MAX;
-    }
-
-    /// `reaped_cpu` is the time of the processes that the launcher has waited for already.
-    pub fn look(&mut self, system: &System, main: i32, reaped_cpu: Duration) -> Option<Stop> {
-        let tree = system.look_at_tree(main);
-        let since_last = self.last_look.elapsed().min(MAX_GAP);
-        self.last_look = Instant::now();
-        self.interval = system.look_interval();
-        // After Ctrl-Z, nobody takes the program's output or carries its messages.
-        let is_suspended = !tree.is_runnable && system.is_judge_stopped();
-        if !is_suspended {
-            self.elapsed += since_last;
-            let partner_is_busy = || self.partner.is_some_and(|partner| system.is_busy(partner));
-            if !tree.is_runnable && !partner_is_busy() {
-                self.idle += since_last.saturating_sub(self.excused);
-            }
+        match &self.profile.access {
+            Some(access) if !access.writes_scratch => None,
+            _ => Some(self.scratch),
         }
-        self.excused = Duration::ZERO;
+    }
 
+    pub fn until_next_sample(&self) -> Duration {
+        self.interval.saturating_sub(self.last_sampled.elapsed())
+    }
+
+    /// Time in which the program waited for the judge does not count as idle.
+    pub fn add_time_blocked_by_judge(&mut self, time: Duration) {
+        self.blocked_by_judge = self.blocked_by_judge.saturating_add(time);
+    }
+
+    /// The same, for a wait of unknown length.
+    pub fn mark_interval_blocked_by_judge(&mut self) {
+        self.blocked_by_judge = Duration::MAX;
+    }
+
+    /// Takes a sample. `reaped_cpu` is the time of the run's processes that have ended.
+    pub fn check(
+        &mut self,
+        control: &mut dyn ProcessControl,
+        main: i32,
+        reaped_cpu: Duration,
+    ) -> Option<Stop> {
+        let sample = control.sample(main);
+        self.advance_clocks(control, &sample);
+        self.record_usage(&sample, reaped_cpu);
+        self.limit_passed(&sample)
+    }
+
+    fn advance_clocks(&mut self, control: &dyn ProcessControl, sample: &Sample) {
+        let interval = self.last_sampled.elapsed().min(MAX_INTERVAL);
+        let blocked_by_judge = std::mem::take(&mut self.blocked_by_judge);
+        self.last_sampled = Instant::now();
+        self.interval = control.sample_interval();
+
+        let is_waiting = !sample.is_runnable;
+        if is_waiting && control.is_judge_stopped() {
+            // After Ctrl-Z, nobody takes the program's output or carries its messages.
+            return;
+        }
+        self.elapsed += interval;
+        if is_waiting && !self.partner.is_some_and(|partner| control.is_busy(partner)) {
+            self.idle += interval.saturating_sub(blocked_by_judge);
+        }
+    }
+
+    fn record_usage(&mut self, sample: &Sample, reaped_cpu: Duration) {
         // A child shares its parent's memory for the moment between `vfork` and `exec`, so the sum
         // over several processes has to be seen twice.
-        let memory = if tree.processes > 1 {
-            tree.memory.min(self.last_memory)
+        let memory = if sample.processes > 1 {
+            sample.memory.min(self.last_memory)
         } else {
-            tree.memory
+            sample.memory
         };
-        self.last_memory = tree.memory;
-        self.seen = self.seen.max(Usage {
-            cpu: reaped_cpu + tree.cpu,
-            wall: Duration::ZERO,
-            memory,
-        });
-        if tree.stack.0 > 0 {
-            self.deep_stack = tree.stack.0 > tree.memory.0 / 2;
+        self.last_memory = sample.memory;
+        self.peak.memory = self.peak.memory.max(memory);
+        self.peak.cpu = self.peak.cpu.max(reaped_cpu + sample.cpu);
+        if sample.stack.0 > 0 {
+            self.deep_stack = sample.stack.0 > sample.memory.0 / 2;
         }
+    }
 
-        let limits = self.profile.limits;
-        let elapsed = self.elapsed;
-        // The time that the run would have taken with the machine to itself.
-        let own_time = elapsed.min(self.idle + self.seen.cpu);
-        let waited_too_long = own_time > limits.wall() || elapsed > limits.wall() * MAX_STRETCH;
-        let may_write = self.writable_scratch().is_some();
-        if self.seen.memory > limits.memory {
+    fn limit_passed(&self, sample: &Sample) -> Option<Stop> {
+        if self.peak.memory > self.profile.limits.memory {
             Some(Stop::Memory)
-        } else if self.seen.cpu > limits.time {
+        } else if self.peak.cpu > self.profile.limits.time {
             Some(Stop::Cpu)
-        } else if waited_too_long && !self.profile.may_wait {
+        } else if self.is_over_wall_limit() {
             Some(Stop::Wall)
-        } else if tree.processes > MAX_PROCESSES || tree.threads > MAX_THREADS {
+        } else if sample.processes > MAX_PROCESSES || sample.threads > MAX_THREADS {
             Some(Stop::Processes)
-        } else if may_write && scratch::room_taken(self.scratch) > limits.file_room() {
+        } else if self.is_over_file_limit() {
             Some(Stop::Files)
         } else {
             None
         }
     }
 
-    /// The limit that a run passed between two looks, or that the kernel ended it for.
-    pub fn limit_behind(exit: Exit, usage: Usage, profile: &Profile) -> Option<Stop> {
-        if usage.memory > profile.limits.memory {
+    fn is_over_wall_limit(&self) -> bool {
+        if self.profile.may_wait {
+            return false;
+        }
+        let limit = self.profile.limits.wall();
+        // The time that the run would have taken with the machine to itself.
+        let own_time = self.elapsed.min(self.idle + self.peak.cpu);
+        own_time > limit || self.elapsed > limit * MAX_WALL_LIMITS
+    }
+
+    fn is_over_file_limit(&self) -> bool {
+        self.writable_scratch()
+            .is_some_and(|folder| scratch::disk_usage(folder) > self.profile.limits.file_room())
+    }
+
+    /// The limit that a run passed after its last sample, or that the kernel ended it for.
+    pub fn limit_passed_at_exit(&self, exit: Exit, usage: Usage) -> Option<Stop> {
+        if usage.memory > self.profile.limits.memory {
             Some(Stop::Memory)
-        } else if usage.cpu > profile.limits.time {
+        } else if usage.cpu > self.profile.limits.time {
             Some(Stop::Cpu)
+        } else if exit == Exit::Signal(libc::SIGXFSZ) {
+            Some(Stop::Files)
         } else {
-            (exit == Exit::Signal(libc::SIGXFSZ)).then_some(Stop::Files)
+            None
         }
     }
 }

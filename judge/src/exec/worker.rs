@@ -4,6 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::scratch::is_empty_folder;
 use super::{Cancel, Launcher, Restriction};
 
 pub struct Worker {
@@ -11,9 +12,8 @@ pub struct Worker {
     pub temp: PathBuf,
     pub cancel: Cancel,
     index: usize,
-    restriction: Restriction,
-    for_solutions: Option<Launcher>,
-    for_jury: Option<Launcher>,
+    for_solutions: LazyLauncher,
+    for_jury: LazyLauncher,
 }
 
 impl Worker {
@@ -27,47 +27,26 @@ impl Worker {
             temp,
             cancel,
             index,
-            restriction,
-            for_solutions: None,
-            for_jury: None,
+            for_solutions: LazyLauncher::new(restriction),
+            for_jury: LazyLauncher::new(Restriction::None),
         }
     }
 
-    /// The launcher for solutions. Like the other, it starts when it is first needed.
+    /// The launcher for solutions.
     pub fn solutions(&mut self) -> io::Result<&mut Launcher> {
-        started(
-            &mut self.for_solutions,
-            self.restriction,
-            &self.temp,
-            &self.cancel,
-        )
+        self.for_solutions.get(&self.temp, &self.cancel)
     }
 
     /// The launcher for compilers, checkers and the other programs that are trusted.
     pub fn jury(&mut self) -> io::Result<&mut Launcher> {
-        started(
-            &mut self.for_jury,
-            Restriction::None,
-            &self.temp,
-            &self.cancel,
-        )
+        self.for_jury.get(&self.temp, &self.cancel)
     }
 
     /// The launchers for solutions and for the jury.
     pub fn both(&mut self) -> io::Result<[&mut Launcher; 2]> {
         Ok([
-            started(
-                &mut self.for_solutions,
-                self.restriction,
-                &self.temp,
-                &self.cancel,
-            )?,
-            started(
-                &mut self.for_jury,
-                Restriction::None,
-                &self.temp,
-                &self.cancel,
-            )?,
+            self.for_solutions.get(&self.temp, &self.cancel)?,
+            self.for_jury.get(&self.temp, &self.cancel)?,
         ])
     }
 
@@ -78,10 +57,7 @@ impl Worker {
 
     pub fn empty_folder(&self, name: &str) -> io::Result<PathBuf> {
         let folder = self.file(name);
-        if !folder
-            .read_dir()
-            .is_ok_and(|mut entries| entries.next().is_none())
-        {
+        if !is_empty_folder(&folder) {
             let _ = fs::remove_dir_all(&folder);
             fs::create_dir(&folder)?;
         }
@@ -89,16 +65,28 @@ impl Worker {
     }
 }
 
-/// A launcher that has died is replaced, so that it costs one run and not all that follow.
-fn started<'a>(
-    slot: &'a mut Option<Launcher>,
+/// A launcher that starts when it is first needed.
+struct LazyLauncher {
     restriction: Restriction,
-    temp: &Path,
-    cancel: &Cancel,
-) -> io::Result<&'a mut Launcher> {
-    slot.take_if(|launcher| launcher.is_dead());
-    match slot {
-        Some(launcher) => Ok(launcher),
-        None => Ok(slot.insert(Launcher::start(temp, restriction, cancel)?)),
+    launcher: Option<Launcher>,
+}
+
+impl LazyLauncher {
+    fn new(restriction: Restriction) -> LazyLauncher {
+        LazyLauncher {
+            restriction,
+            launcher: None,
+        }
+    }
+
+    fn get(&mut self, temp: &Path, cancel: &Cancel) -> io::Result<&mut Launcher> {
+        // One that has died is replaced, so that it costs one run and not all that follow.
+        if self.launcher.as_ref().is_some_and(Launcher::is_dead) {
+            self.launcher = None;
+        }
+        match &mut self.launcher {
+            Some(launcher) => Ok(launcher),
+            empty => Ok(empty.insert(Launcher::start(temp, self.restriction, cancel)?)),
+        }
     }
 }

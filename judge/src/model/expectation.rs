@@ -1,11 +1,9 @@
 //! What a solution is meant to do.
 
-use std::collections::BTreeSet;
-
-use glob::Pattern;
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::path_glob::path_matches;
+use super::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Expectation {
@@ -79,8 +77,13 @@ impl Expectation {
             .any(|rule| rule.permitted.contains(&Verdict::Ce))
     }
 
-    /// The expectation in one word, for a solution that got `verdict`, rightly or not.
-    pub fn label(&self, verdict: Verdict, ok: bool) -> String {
+    /// The texts that the checker must say about some case.
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
+        self.rules.iter().filter_map(|rule| rule.message.as_deref())
+    }
+
+    /// The verdicts of which some case must get one.
+    pub fn required_verdicts(&self) -> Vec<Verdict> {
         let mut required: Vec<Verdict> = self
             .rules
             .iter()
@@ -92,8 +95,12 @@ impl Expectation {
         if required.contains(&Verdict::Re) || required.contains(&Verdict::Wa) {
             required.retain(|verdict| !matches!(verdict, Verdict::Mle | Verdict::Ole));
         }
-        match required[..] {
-            [] if ok && verdict.is_failure() => "rejected".into(),
+        required
+    }
+
+    /// The expectation in one word.
+    pub fn label(&self) -> String {
+        match self.required_verdicts()[..] {
             [] => Verdict::Ac.to_string(),
             [only] => only.to_string(),
             _ => "rejected".into(),
@@ -115,113 +122,5 @@ impl Rule {
     /// Whether the rule asks anything of a solution.
     pub fn can_fail(&self) -> bool {
         !self.permitted.is_empty() || !self.required.is_empty() || self.message.is_some()
-    }
-}
-
-/// Whether `glob` matches `path` or a folder above it. `*` stops at `/`; `{a,b}` is a choice.
-///
-/// It follows all ways to match at once, so it takes O(glob × path) time whatever the choices.
-pub fn path_matches(glob: &str, path: &str) -> bool {
-    let letters: Vec<char> = path.chars().collect();
-    let mut ends = Ends::from([0]);
-    let mut choices: Vec<Choice> = Vec::new();
-    let mut rest = glob.trim_end_matches('/');
-    while let Some(token) = first_token(rest) {
-        rest = &rest[token.len()..];
-        match (token, choices.last_mut()) {
-            ("{", _) => choices.push(Choice {
-                starts: ends.clone(),
-                ends: Ends::new(),
-            }),
-            (",", Some(choice)) => {
-                choice.ends.append(&mut ends);
-                ends = choice.starts.clone();
-            }
-            ("}", Some(choice)) => {
-                ends.append(&mut choice.ends);
-                choices.pop();
-            }
-            (_, None) if ends.is_empty() => break,
-            _ => ends = ends_after(token, &ends, &letters),
-        }
-    }
-    let is_whole_name = |end: &usize| letters.get(*end).is_none_or(|letter| *letter == '/');
-    glob == path || (choices.is_empty() && ends.iter().any(is_whole_name))
-}
-
-/// The lengths of the starts of a path that the glob so far matches.
-type Ends = BTreeSet<usize>;
-
-/// A `{` that is still open.
-struct Choice {
-    starts: Ends,
-    /// Of the alternatives that have been read.
-    ends: Ends,
-}
-
-/// `**/`, a class such as `[a-z]`, or one letter.
-fn first_token(glob: &str) -> Option<&str> {
-    let length = match glob.chars().next()? {
-        '*' if glob.starts_with("**/") => "**/".len(),
-        '[' => glob.find(']').map_or(1, |close| close + 1),
-        letter => letter.len_utf8(),
-    };
-    Some(&glob[..length])
-}
-
-fn ends_after(token: &str, starts: &Ends, path: &[char]) -> Ends {
-    let Some(&first) = starts.first() else {
-        return Ends::new();
-    };
-    let mut ends = if token.starts_with('*') {
-        starts.clone()
-    } else {
-        Ends::new()
-    };
-    for (index, &letter) in path.iter().enumerate().skip(first) {
-        let takes_letter = match token {
-            "**/" => letter == '/',
-            "*" => letter != '/' && ends.contains(&index),
-            _ => starts.contains(&index) && letter_matches(token, letter),
-        };
-        if takes_letter {
-            ends.insert(index + 1);
-        }
-    }
-    ends
-}
-
-fn letter_matches(token: &str, letter: char) -> bool {
-    if token == "?" || (token.starts_with('[') && token.ends_with(']')) {
-        letter != '/' && Pattern::new(token).is_ok_and(|class| class.matches(&letter.to_string()))
-    } else {
-        token.starts_with(letter)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::path_matches;
-
-    #[test]
-    fn a_glob_matches_a_path_or_a_folder_above_it() {
-        let path = "secret/big/é12";
-        let matching = "secret secret/ * */big s*t/*/*2 **/é12 secret/** secret/b?g/é[0-9]2 \
-            {sample,secret} secret/{a,b{ig,ad}}/*{,1}{2,4}";
-        for glob in matching.split(' ') {
-            assert!(path_matches(glob, path), "{glob}");
-        }
-        for glob in "sec big s*2 secret?big {sample,secre} {secret secret} */*/é[!1]2 [".split(' ')
-        {
-            assert!(!path_matches(glob, path), "{glob}");
-        }
-    }
-
-    #[test]
-    fn many_choices_and_stars_take_no_time() {
-        let path = "a".repeat(60) + "/x";
-        assert!(path_matches(&"{a,b,}".repeat(100), &path));
-        assert!(!path_matches(&("{a,b,}".repeat(100) + "c"), &path));
-        assert!(!path_matches(&("*a".repeat(30) + "c"), &path));
     }
 }

@@ -1,213 +1,253 @@
-//! From the verdicts of cases to the verdict of a solution and the exit code of a run.
+//! From the verdicts of cases to the verdict of a solution and the status of a run.
 
-use super::{CaseReport, Expectation, Report, Rule, SolutionReport, Verdict};
+use super::expectation::{Expectation, Rule};
+use super::results::{CaseResult, RunResult, Runs, SolutionResult};
+use super::verdict::Verdict;
 
 /// A slow solution is dropped after this many time-outs.
-const PATIENCE: usize = 5;
+const MAX_TIME_OUTS: usize = 5;
 
 /// Follows a solution through its cases, in order, to tell when the rest need not run.
-#[derive(Clone, Debug, Default)]
-pub struct Standing {
-    failed: bool,
+#[derive(Clone, Debug)]
+pub struct Grader<'a> {
+    expectation: &'a Expectation,
+    has_failed: bool,
     time_outs: usize,
-    surprised: bool,
-    /// The rules that no case has satisfied yet.
+    has_unexpected: bool,
+    /// What the rules still ask of some case.
     unmet: Vec<Rule>,
 }
 
-impl Standing {
-    pub fn new(expectation: &Expectation) -> Standing {
-        Standing {
+#[derive(Clone, Debug)]
+pub struct Grade {
+    pub verdict: Verdict,
+    /// It ran, and did as expected.
+    pub is_ok: bool,
+    /// A rule that no case went against, but that none satisfied either.
+    pub unmet_rule: Option<Rule>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Passed,
+    Failed,
+    /// The set-up is at fault.
+    Error,
+    Interrupted,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(expectation: &'a Expectation) -> Grader<'a> {
+        Grader {
+            expectation,
+            has_failed: false,
+            time_outs: 0,
+            has_unexpected: false,
             unmet: expectation.rules.clone(),
-            ..Standing::default()
         }
     }
 
-    /// Returns whether this case is a surprise.
-    pub fn record(&mut self, expectation: &Expectation, case: &CaseReport) -> bool {
-        if case.verdict == Verdict::Skip {
+    /// Returns whether this case goes against the expectation.
+    pub fn record(&mut self, case: &CaseResult) -> bool {
+        let verdict = case.verdict();
+        if verdict == Verdict::Skip {
             return false;
         }
-        let counts = !(expectation.first_failure_decides && self.failed);
-        let surprise = !expectation.permits(&case.case, case.verdict)
-            && (counts || case.verdict == Verdict::Je);
+        let counts = !self.is_decided_by_failure();
         if counts {
-            for rule in self.unmet.iter_mut().filter(|rule| rule.covers(&case.case)) {
-                if rule.required.contains(&case.verdict) {
-                    rule.required.clear();
-                }
-                rule.message.take_if(|text| case.has_message(text));
+            self.satisfy_rules(case);
+        }
+        let is_permitted = self.expectation.permits(&case.name, verdict);
+        let is_unexpected = !is_permitted && (counts || verdict == Verdict::Je);
+        self.has_unexpected |= is_unexpected;
+        self.has_failed |= verdict.is_failure();
+        if verdict == Verdict::Tle {
+            self.time_outs += 1;
+        }
+        is_unexpected
+    }
+
+    fn satisfy_rules(&mut self, case: &CaseResult) {
+        for rule in self.unmet.iter_mut().filter(|rule| rule.covers(&case.name)) {
+            if rule.required.contains(&case.verdict()) {
+                rule.required.clear();
             }
-            self.unmet
-                .retain(|rule| !rule.required.is_empty() || rule.message.is_some());
+            rule.message
+                .take_if(|message| case.messages_found.contains(message));
         }
-        self.failed |= case.verdict.is_failure();
-        self.time_outs += usize::from(case.verdict == Verdict::Tle);
-        self.surprised |= surprise;
-        surprise
+        self.unmet
+            .retain(|rule| !rule.required.is_empty() || rule.message.is_some());
     }
 
-    pub fn is_surprised(&self) -> bool {
-        self.surprised
+    pub fn has_unexpected(&self) -> bool {
+        self.has_unexpected
     }
 
-    pub fn is_settled(&self, expectation: &Expectation) -> bool {
-        (expectation.first_failure_decides && self.failed)
-            || (self.time_outs >= PATIENCE && (self.surprised || self.unmet.is_empty()))
+    fn is_decided_by_failure(&self) -> bool {
+        self.expectation.first_failure_decides && self.has_failed
+    }
+
+    /// Whether the remaining cases need not run.
+    pub fn is_decided(&self) -> bool {
+        let is_too_slow =
+            self.time_outs >= MAX_TIME_OUTS && (self.has_unexpected || self.unmet.is_empty());
+        self.is_decided_by_failure() || is_too_slow
     }
 }
 
-impl CaseReport {
-    fn has_message(&self, text: &str) -> bool {
-        match &self.messages_found {
-            Some(found) => found.iter().any(|message| message == text),
-            // A report of release 0.1 has only the message for display.
-            None => self.message.contains(text),
-        }
+impl Grade {
+    /// Whether something is known to be wrong; a solution that never ran is merely not ok.
+    pub fn is_unexpected(&self) -> bool {
+        !self.is_ok && self.verdict != Verdict::Skip
     }
 }
 
-impl SolutionReport {
+impl SolutionResult {
+    /// The cases up to the one after which the rest need not run.
+    fn needed_cases(&self) -> &[CaseResult] {
+        let mut grader = Grader::new(&self.expectation);
+        for (position, case) in self.cases().iter().enumerate() {
+            if !self.runs_all_cases && grader.is_decided() {
+                return &self.cases()[..position];
+            }
+            grader.record(case);
+        }
+        self.cases()
+    }
+
+    /// Another shard may have run cases that one whole run would have skipped.
+    pub fn skip_needless_cases(&mut self) {
+        let needed = self.needed_cases().len();
+        if let Runs::Cases(cases) = &mut self.runs {
+            for case in &mut cases[needed..] {
+                *case = CaseResult::skipped(case.name.clone());
+            }
+        }
+    }
+
     /// The position of the first case that did not run, although its verdict was still needed.
     pub fn first_unjudged_case(&self) -> Option<usize> {
-        let mut standing = Standing::new(&self.expectation);
-        for (position, case) in self.cases().iter().enumerate() {
-            if !self.skips_nothing && standing.is_settled(&self.expectation) {
-                break;
-            }
-            if case.verdict == Verdict::Skip {
-                return Some(position);
-            }
-            standing.record(&self.expectation, case);
-        }
-        None
+        self.needed_cases()
+            .iter()
+            .position(|case| case.verdict() == Verdict::Skip)
     }
 
-    /// The cases that went against the solution's expectation.
-    pub fn surprises(&self) -> impl Iterator<Item = &CaseReport> {
-        let mut standing = Standing::new(&self.expectation);
+    /// Each case, and whether it went against the solution's expectation.
+    pub fn graded_cases(&self) -> impl Iterator<Item = (&CaseResult, bool)> {
+        let mut grader = Grader::new(&self.expectation);
         self.cases()
             .iter()
-            .filter(move |case| standing.record(&self.expectation, case))
+            .map(move |case| (case, grader.record(case)))
     }
 
-    /// Whether something of the solution is known to be wrong; one that never ran is merely not ok.
-    pub fn is_surprise(&self) -> bool {
-        !self.ok && self.verdict != Verdict::Skip
+    pub fn unexpected_cases(&self) -> impl Iterator<Item = &CaseResult> {
+        self.graded_cases()
+            .filter(|(_, is_unexpected)| *is_unexpected)
+            .map(|(case, _)| case)
     }
 
-    fn grade(&mut self, saw_all_cases: bool) {
-        if self.verdict == Verdict::Ce {
-            self.ok = self.expectation.permits_compile_error();
-        } else if let Some(search) = &self.search {
-            let passed = if search.inputs_run > 0 {
-                Verdict::Ac
-            } else {
-                Verdict::Skip
-            };
-            self.verdict = search
-                .counterexample
-                .as_ref()
-                .map_or(passed, |found| found.verdict);
-            self.ok = self.verdict == Verdict::Ac;
+    pub fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases().iter().find(|case| case.verdict().is_failure())
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        if self.compile_errors.is_some() {
+            Verdict::Ce
+        } else if let Some(found) = self.counterexample() {
+            found.judgement.verdict
+        } else if let Some(case) = self.first_failure() {
+            case.verdict()
+        } else if self.run_count() > 0 {
+            Verdict::Ac
         } else {
-            self.grade_cases(saw_all_cases);
-        }
-        self.expected = self.expectation.label(self.verdict, self.ok);
-    }
-
-    fn grade_cases(&mut self, mut saw_all_cases: bool) {
-        let mut standing = Standing::new(&self.expectation);
-        for case in self.cases.iter_mut().flatten() {
-            if !self.skips_nothing && standing.is_settled(&self.expectation) {
-                // It may have run in parallel or in another shard; the result must not show that.
-                *case = CaseReport::skipped(case.case.clone());
-            } else {
-                saw_all_cases &= case.verdict != Verdict::Skip;
-                standing.record(&self.expectation, case);
-            }
-        }
-        let verdicts = || self.cases().iter().map(|case| case.verdict);
-        self.verdict = (verdicts().find(|verdict| verdict.is_failure()))
-            .or_else(|| verdicts().find(|&verdict| verdict == Verdict::Ac))
-            .unwrap_or(Verdict::Skip);
-        self.ok = self.verdict != Verdict::Skip && !standing.surprised;
-        if let Some(rule) = standing.unmet.first().filter(|_| self.ok && saw_all_cases) {
-            self.ok = false;
-            self.message = shortfall(
-                rule,
-                self.cases().iter().find(|case| case.verdict.is_failure()),
-            );
+            Verdict::Skip
         }
     }
-}
 
-fn shortfall(rule: &Rule, first_failure: Option<&CaseReport>) -> String {
-    let among = rule
-        .cases
-        .as_ref()
-        .map_or(String::new(), |glob| format!(" of `{glob}`"));
-    let required: Vec<String> = rule.required.iter().map(Verdict::to_string).collect();
-    let required = required.join(" or ");
-    match (&rule.message, first_failure) {
-        (Some(text), _) if required.is_empty() => {
-            format!("the validator never said `{text}` about a case{among}")
+    pub fn grade(&self) -> Grade {
+        let verdict = self.verdict();
+        let is_ok = match (&self.runs, verdict) {
+            (_, Verdict::Ce) => self.expectation.permits_compile_error(),
+            (_, Verdict::Skip) => false,
+            (Runs::Search(_), _) => verdict == Verdict::Ac,
+            (Runs::Cases(cases), _) => return self.grade_cases(cases, verdict),
+        };
+        Grade {
+            verdict,
+            is_ok,
+            unmet_rule: None,
         }
-        _ if rule.required == [Verdict::Ce] => "it compiles, though it should not".into(),
-        (_, None) => {
-            format!("it should get {required} but passes every case{among}: the cases are too weak")
+    }
+
+    fn grade_cases(&self, cases: &[CaseResult], verdict: Verdict) -> Grade {
+        let mut grader = Grader::new(&self.expectation);
+        for case in cases {
+            grader.record(case);
         }
-        (
-            _,
-            Some(CaseReport {
-                case,
+        if grader.has_unexpected {
+            return Grade {
                 verdict,
-                message,
-                ..
-            }),
-        ) => format!(
-            "it should get {required}, but no case{among} does that; it got {verdict} on {case}: {message}"
-        ),
+                is_ok: false,
+                unmet_rule: None,
+            };
+        }
+        let unmet_rule = grader.unmet.into_iter().next();
+        let unmet_rule =
+            unmet_rule.filter(|_| self.has_every_case && self.first_unjudged_case().is_none());
+        Grade {
+            verdict,
+            is_ok: unmet_rule.is_none(),
+            unmet_rule,
+        }
+    }
+
+    fn has_jury_fault(&self) -> bool {
+        self.verdict() == Verdict::Je
+            || self
+                .cases()
+                .iter()
+                .any(|case| case.verdict() == Verdict::Je)
     }
 }
 
-impl Report {
-    /// Fills in every `verdict`, `expected` and `ok` from what was recorded.
-    pub fn grade(&mut self) {
-        let saw_all_cases = !self.partial && self.shard.is_none();
-        for solution in &mut self.solutions {
-            solution.grade(saw_all_cases);
-        }
-        self.ok = self.exit_code() == 0;
-    }
-
+impl RunResult {
     pub fn has_jury_fault(&self) -> bool {
-        self.solutions.iter().any(|solution| {
-            solution.verdict == Verdict::Je
-                || solution
-                    .cases()
-                    .iter()
-                    .any(|case| case.verdict == Verdict::Je)
-        })
+        self.solutions().any(SolutionResult::has_jury_fault)
     }
 
-    pub fn exit_code(&self) -> u8 {
-        let regressed = self
+    pub fn status(&self) -> Status {
+        // More shards than cases is no fault of the shard that gets none.
+        let has_judged = self.shard.is_some()
+            || self
+                .solutions()
+                .any(|solution| solution.verdict() != Verdict::Skip);
+        let has_regressed = self
             .baseline
             .as_ref()
             .is_some_and(|changes| changes.fail_the_run());
-        // More shards than cases is no fault of the shard that gets none.
-        let judged = self.shard.is_some()
+        if self.is_interrupted {
+            Status::Interrupted
+        } else if self.diagnostics.has_errors() || self.has_jury_fault() || !has_judged {
+            Status::Error
+        } else if has_regressed
             || self
-                .solutions
-                .iter()
-                .any(|solution| solution.verdict != Verdict::Skip);
-        if self.interrupted {
-            130
-        } else if !self.errors.is_empty() || self.has_jury_fault() || !judged {
-            2
+                .solutions()
+                .any(|solution| solution.grade().is_unexpected())
+        {
+            Status::Failed
         } else {
-            u8::from(regressed || self.solutions.iter().any(SolutionReport::is_surprise))
+            Status::Passed
+        }
+    }
+}
+
+impl Status {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Status::Passed => 0,
+            Status::Failed => 1,
+            Status::Error => 2,
+            Status::Interrupted => 130,
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use super::{Surprise, figures, status, summary};
-use crate::model::{Fault, Report};
+use super::failure::{Failure, expected};
+use super::summary::{figures, status_word, summary};
+use crate::diagnostics::Diagnostic;
+use crate::model::{RunResult, SolutionResult};
 use crate::text::printable;
 
 /// GitHub shows no more of one level for a step.
@@ -12,79 +14,156 @@ const MAX_ANNOTATIONS: usize = 10;
 const MAX_ROWS: usize = 200;
 const MAX_CELL: usize = 160;
 
-fn data(text: &str) -> String {
+struct Annotation {
+    title: String,
+    about: Diagnostic,
+}
+
+/// GitHub wants paths from `workspace`, the top of the repository.
+pub fn annotations(result: &RunResult, workspace: &Path) -> String {
+    let warnings = result
+        .diagnostics
+        .warnings()
+        .iter()
+        .map(|warning| Annotation::new("judge", warning.clone()));
+    let mut text = String::new();
+    for error in errors(result).iter().take(MAX_ANNOTATIONS) {
+        text += &error.line("error", &result.root, workspace);
+    }
+    for warning in warnings.take(MAX_ANNOTATIONS) {
+        text += &warning.line("warning", &result.root, workspace);
+    }
+    text
+}
+
+/// The most important first.
+fn errors(result: &RunResult) -> Vec<Annotation> {
+    let mut of_set_up = result
+        .diagnostics
+        .errors()
+        .iter()
+        .map(|error| Annotation::new("Set-up fault", error.clone()));
+    // Many bad cases must not crowd out a failing solution.
+    let mut errors: Vec<Annotation> = of_set_up.by_ref().take(MAX_ANNOTATIONS / 2).collect();
+    for failure in result.solutions().filter_map(Failure::first_of) {
+        errors.push(Annotation::new(
+            failure.headline(),
+            Diagnostic::at(&failure.solution.name, failure.plain_text()),
+        ));
+    }
+    if let Some(changes) = &result.baseline {
+        for (title, entries) in [
+            ("Gone since the baseline", &changes.gone),
+            ("Slower than the baseline", &changes.slower),
+        ] {
+            errors.extend(
+                entries
+                    .iter()
+                    .map(|entry| Annotation::new(title, Diagnostic::new(entry))),
+            );
+        }
+    }
+    errors.extend(of_set_up.take(MAX_ANNOTATIONS));
+    errors
+}
+
+impl Annotation {
+    fn new(title: impl Into<String>, about: Diagnostic) -> Annotation {
+        Annotation {
+            title: title.into(),
+            about,
+        }
+    }
+
+    fn line(&self, level: &str, root: &Path, workspace: &Path) -> String {
+        let Diagnostic {
+            path,
+            line,
+            message,
+        } = &self.about;
+        let mut place = String::new();
+        if !path.is_empty() {
+            let absolute = root.join(path);
+            let file = absolute.strip_prefix(workspace).unwrap_or(Path::new(path));
+            place = format!(
+                "file={},line={},",
+                escape_property(&file.to_string_lossy()),
+                line.unwrap_or(1)
+            );
+        }
+        format!(
+            "::{level} {place}title={}::{}\n",
+            escape_property(&self.title),
+            escape_data(message)
+        )
+    }
+}
+
+fn escape_data(text: &str) -> String {
     printable(text.trim_end())
         .replace('%', "%25")
         .replace('\n', "%0A")
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }
 
-/// GitHub wants paths from `workspace`, the top of the repository.
-pub fn annotations(report: &Report, workspace: &Path) -> String {
-    let annotate = |level: &str, fault: &Fault, title: &str| {
-        let path = report.root.join(&fault.path);
-        let file = path
-            .strip_prefix(workspace)
-            .map_or(fault.path.clone(), |inside| inside.display().to_string());
-        let place = if fault.path.is_empty() {
-            String::new()
-        } else {
-            format!("file={},line={},", property(&file), fault.line.unwrap_or(1))
-        };
-        format!(
-            "::{level} {place}title={}::{}\n",
-            property(title),
-            data(&fault.message)
-        )
-    };
-    let surprises = report.solutions.iter().filter_map(Surprise::first_of);
-    let surprises = surprises.map(|surprise| {
-        annotate(
-            "error",
-            &Fault::at(&surprise.solution.solution, surprise.plain_text()),
-            &surprise.headline(),
-        )
-    });
-    let regressions = report.baseline.iter().flat_map(|changes| {
-        [
-            ("Gone since the baseline", &changes.gone),
-            ("Slower than the baseline", &changes.slower),
-        ]
-    });
-    let regressions = regressions.flat_map(|(title, entries)| {
-        entries
-            .iter()
-            .map(move |entry| annotate("error", &Fault::new(entry), title))
-    });
-    let errors = report
-        .errors
-        .iter()
-        .map(|fault| annotate("error", fault, "Set-up fault"));
-    let warnings = report
-        .warnings
-        .iter()
-        .map(|fault| annotate("warning", fault, "judge"));
-    // Many bad cases must not crowd out a failing solution.
-    let (first_errors, later_errors) = (
-        errors.clone().take(MAX_ANNOTATIONS / 2),
-        errors.skip(MAX_ANNOTATIONS / 2),
+pub fn step_summary(result: &RunResult) -> String {
+    let mut text = format!(
+        "### judge {}: {}\n\n",
+        status_word(result.status()),
+        summary(result)
     );
-    first_errors
-        .chain(surprises)
-        .chain(regressions)
-        .chain(later_errors)
-        .take(MAX_ANNOTATIONS)
-        .chain(warnings.take(MAX_ANNOTATIONS))
-        .collect()
+    let mut solutions: Vec<&SolutionResult> = result.solutions().collect();
+    solutions.sort_by_cached_key(|solution| !solution.grade().is_unexpected());
+    if !solutions.is_empty() {
+        text += "| Result | Solution | Verdict | Expected | Passed | Time | Memory | Why |\n";
+        text += "|---|---|---|---|--:|--:|--:|---|\n";
+    }
+    text.extend(solutions.into_iter().take(MAX_ROWS).map(table_row));
+    text += "\n";
+
+    let mut notices: Vec<(&str, String)> = result
+        .diagnostics
+        .errors()
+        .iter()
+        .map(|error| ("error", error.to_string()))
+        .collect();
+    for (kind, entries) in result.baseline.iter().flat_map(|changes| changes.lists()) {
+        notices.extend(entries.iter().map(|entry| (kind, entry.clone())));
+    }
+    for (kind, notice) in notices.iter().take(MAX_ROWS) {
+        text += &format!("- **{kind}** {}\n", literal(notice));
+    }
+    text + "\n"
+}
+
+fn table_row(solution: &SolutionResult) -> String {
+    let grade = solution.grade();
+    let (mark, why) = match Failure::first_of(solution) {
+        Some(failure) => (
+            "**FAIL**",
+            literal(&format!("{}, {}", failure.headline(), failure.message)),
+        ),
+        None if grade.is_ok => ("ok", String::new()),
+        None => ("not run", String::new()),
+    };
+    let (name, expected, figures) = (
+        literal(&solution.name),
+        expected(solution),
+        figures(solution).join(" | "),
+    );
+    format!(
+        "| {mark} | {name} | {} | {expected} | {figures} | {why} |\n",
+        grade.verdict
+    )
 }
 
 /// Text that Markdown takes literally, inside a table too.
-fn cell(text: &str) -> String {
-    let text = printable(text);
-    let letters: Vec<char> = text.chars().take(MAX_CELL).collect();
+fn literal(text: &str) -> String {
+    const SPECIAL: &str = "<>&|\\`*_[]~$#@!:";
+    let letters: Vec<char> = printable(text).chars().take(MAX_CELL).collect();
     let is_within_word = |at: usize| {
         at > 0
             && letters[at - 1].is_alphanumeric()
@@ -92,55 +171,14 @@ fn cell(text: &str) -> String {
                 .get(at + 1)
                 .is_some_and(|next| next.is_alphanumeric())
     };
-    let escape = |(at, &letter): (usize, &char)| match letter {
-        '\n' | '\t' => " ".into(),
-        '_' if is_within_word(at) => letter.to_string(),
-        '<' | '>' | '&' | '|' | '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' | '#' | '@'
-        | '!' | ':' => format!("&#{};", letter as u32),
-        _ => letter.to_string(),
-    };
-    letters.iter().enumerate().map(escape).collect()
-}
-
-pub fn step_summary(report: &Report) -> String {
-    let mut text = format!("### judge {}: {}\n\n", status(report), summary(report));
-    if !report.solutions.is_empty() {
-        text += "| Result | Solution | Verdict | Expected | Passed | Time | Memory | Why |\n|---|---|---|---|--:|--:|--:|---|\n";
+    let mut escaped = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        match letter {
+            '\n' | '\t' => escaped.push(' '),
+            '_' if is_within_word(at) => escaped.push(letter),
+            _ if SPECIAL.contains(letter) => escaped += &format!("&#{};", letter as u32),
+            _ => escaped.push(letter),
+        }
     }
-    let mut solutions: Vec<_> = report
-        .solutions
-        .iter()
-        .map(|solution| (solution, Surprise::first_of(solution)))
-        .collect();
-    solutions.sort_by_key(|(_, surprise)| surprise.is_none());
-    for (solution, surprise) in solutions.iter().take(MAX_ROWS) {
-        let mark = if surprise.is_some() {
-            "**FAIL**"
-        } else if solution.ok {
-            "ok"
-        } else {
-            "not run"
-        };
-        let why = surprise.as_ref().map_or(String::new(), |surprise| {
-            cell(&format!("{}, {}", surprise.headline(), surprise.message))
-        });
-        let (name, expected) = (cell(&solution.solution), cell(&solution.expected));
-        text += &format!(
-            "| {mark} | {name} | {} | {expected} | {} | {why} |\n",
-            solution.verdict,
-            figures(solution).join(" | ")
-        );
-    }
-    let errors = report
-        .errors
-        .iter()
-        .map(|fault| ("error", fault.to_string()));
-    let changes = report.baseline.iter().flat_map(|changes| changes.lists());
-    let changes =
-        changes.flat_map(|(kind, entries)| entries.iter().map(move |entry| (kind, entry.clone())));
-    text += "\n";
-    for (kind, entry) in errors.chain(changes).take(MAX_ROWS) {
-        text += &format!("- **{kind}** {}\n", cell(&entry));
-    }
-    text + "\n"
+    escaped
 }

@@ -2,13 +2,27 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
+use std::time::Duration;
 
-use super::Surprise;
-use crate::model::{Report, SolutionReport, Verdict};
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
+
+use super::failure::Failure;
+use super::{PassDetails, ReportFormat};
+use crate::model::{CaseResult, Changes, RunResult, SolutionResult, Verdict};
 use crate::text::printable;
 
+pub const FORMAT: ReportFormat = ReportFormat {
+    name: "junit",
+    help: "Write JUnit XML",
+    extension: "xml",
+    first_bytes: "<?xml",
+    passes: PassDetails::Unused,
+    write,
+};
+
 #[derive(Clone, Copy, PartialEq)]
-enum Status {
+enum TestStatus {
     Passed,
     Failure,
     Error,
@@ -17,227 +31,254 @@ enum Status {
 
 struct Test {
     name: String,
-    seconds: f64,
-    status: Status,
+    time: Duration,
+    status: TestStatus,
     message: String,
     text: String,
 }
 
-struct Suite<'a> {
-    name: &'a str,
+struct Suite {
+    name: String,
     class: String,
     tests: Vec<Test>,
 }
 
 impl Test {
-    fn new(name: &str, status: Status, message: &str) -> Test {
+    fn new(name: &str, status: TestStatus, message: &str) -> Test {
         Test {
             name: name.into(),
-            seconds: 0.0,
+            time: Duration::ZERO,
             status,
             message: message.into(),
             text: message.into(),
         }
     }
 
-    fn of_surprise(name: &str, surprise: &Surprise<'_>) -> Test {
-        let status = if surprise.verdict == Verdict::Je {
-            Status::Error
+    fn of_failure(name: &str, failure: &Failure<'_>) -> Test {
+        let status = if failure.verdict == Verdict::Je {
+            TestStatus::Error
         } else {
-            Status::Failure
+            TestStatus::Failure
         };
-        let message = format!(
-            "{}: {}",
-            surprise.headline(),
-            surprise.message.lines().next().unwrap_or_default()
-        );
+        let first_line = failure.message.lines().next().unwrap_or_default();
+        let message = format!("{}: {first_line}", failure.headline());
         Test {
-            text: surprise.plain_text(),
+            text: failure.plain_text(),
             ..Test::new(name, status, &message)
+        }
+    }
+
+    fn of_expected(case: &CaseResult) -> Test {
+        match case.verdict() {
+            Verdict::Skip => Test::new(&case.name, TestStatus::Skipped, "not run"),
+            Verdict::Ac => Test::new(&case.name, TestStatus::Passed, ""),
+            verdict => Test::new(
+                &case.name,
+                TestStatus::Passed,
+                &format!("{verdict}, as expected: {}", case.judgement.reason),
+            ),
         }
     }
 }
 
-fn suite_of(solution: &SolutionReport) -> Suite<'_> {
-    let mut surprises = solution.surprises().peekable();
+fn solution_suite(problem: &str, solution: &SolutionResult) -> Suite {
     let mut tests: Vec<Test> = Vec::new();
-    for case in solution.cases() {
-        let test = match (
-            surprises.next_if(|next| std::ptr::eq(*next, case)),
-            case.verdict,
-        ) {
-            (Some(_), _) => Test::of_surprise(&case.case, &Surprise::of_case(solution, case)),
-            (None, Verdict::Skip) => Test::new(&case.case, Status::Skipped, "not run"),
-            (None, Verdict::Ac) => Test::new(&case.case, Status::Passed, ""),
-            (None, verdict) => Test::new(
-                &case.case,
-                Status::Passed,
-                &format!("{verdict}, as expected: {}", case.message),
-            ),
+    for (case, is_unexpected) in solution.graded_cases() {
+        let mut test = if is_unexpected {
+            Test::of_failure(&case.name, &Failure::of_case(solution, case))
+        } else {
+            Test::of_expected(case)
         };
-        tests.push(Test {
-            seconds: case.wall_ms.unwrap_or(0.0) / 1000.0,
-            ..test
-        });
+        test.time = case.judgement.usage.unwrap_or_default().wall;
+        tests.push(test);
     }
-    let name = if solution.search.is_some() {
+    let name = if solution.search().is_some() {
         "generated inputs"
     } else {
         "whole solution"
     };
-    match Surprise::first_of(solution) {
-        Some(surprise) if surprise.case.is_none() => tests.push(Test::of_surprise(name, &surprise)),
-        None if tests.is_empty() => tests.push(Test::new(
-            name,
-            if solution.ok {
-                Status::Passed
-            } else {
-                Status::Skipped
-            },
-            "",
-        )),
+    match Failure::first_of(solution) {
+        Some(failure) if failure.case.is_none() => tests.push(Test::of_failure(name, &failure)),
+        None if tests.is_empty() && solution.grade().is_ok => {
+            tests.push(Test::new(name, TestStatus::Passed, ""))
+        }
+        None if tests.is_empty() => tests.push(Test::new(name, TestStatus::Skipped, "")),
         _ => {}
     }
     // Jenkins takes what precedes the last dot for a package.
     let class = format!(
         "{}.{}",
-        solution.problem.replace('.', "_"),
-        solution.solution.replace('.', "_")
+        problem.replace('.', "_"),
+        solution.name.replace('.', "_")
     );
     Suite {
-        name: &solution.solution,
+        name: solution.name.clone(),
         class,
         tests,
     }
 }
 
-fn suites(report: &Report) -> Vec<Suite<'_>> {
-    let name = |path: &str| {
-        if path.is_empty() {
-            "judge".to_string()
+fn set_up_tests(result: &RunResult) -> Vec<Test> {
+    let mut tests: Vec<Test> = Vec::new();
+    for error in result.diagnostics.errors() {
+        let name = if error.path.is_empty() {
+            "judge"
         } else {
-            path.into()
-        }
-    };
-    let errors = report
-        .errors
+            &error.path
+        };
+        tests.push(Test::new(name, TestStatus::Error, &error.message));
+    }
+    for skipped in result.diagnostics.skipped() {
+        tests.push(Test::new(
+            &skipped.path,
+            TestStatus::Skipped,
+            &skipped.message,
+        ));
+    }
+    if result.is_interrupted {
+        tests.push(Test::new(
+            "judge",
+            TestStatus::Error,
+            "the run was interrupted",
+        ));
+    }
+    tests
+}
+
+fn baseline_tests(changes: &Changes) -> Vec<Test> {
+    let gone = changes
+        .gone
         .iter()
-        .map(|fault| Test::new(&name(&fault.path), Status::Error, &fault.message));
-    let skipped = report
-        .skipped
+        .map(|entry| Test::new(entry, TestStatus::Failure, "gone since the baseline"));
+    let slower = changes
+        .slower
         .iter()
-        .map(|fault| Test::new(&fault.path, Status::Skipped, &fault.message));
-    let interrupted = report
-        .interrupted
-        .then(|| Test::new("judge", Status::Error, "the run was interrupted"));
-    let regressions = report.baseline.iter().flat_map(|changes| {
-        let gone = changes
-            .gone
-            .iter()
-            .map(|entry| Test::new(entry, Status::Failure, "gone since the baseline"));
-        gone.chain(
-            changes
-                .slower
+        .map(|entry| Test::new("slower", TestStatus::Failure, entry));
+    gone.chain(slower).collect()
+}
+
+fn suites(result: &RunResult) -> Vec<Suite> {
+    let mut suites: Vec<Suite> = Vec::new();
+    for problem in &result.problems {
+        suites.extend(
+            problem
+                .solutions
                 .iter()
-                .map(|entry| Test::new("slower", Status::Failure, entry)),
-        )
-    });
-    let others: [(&str, Vec<Test>); 2] = [
-        ("set-up", errors.chain(skipped).chain(interrupted).collect()),
-        ("baseline", regressions.collect()),
-    ];
-    let others = others
-        .into_iter()
-        .filter(|(_, tests)| !tests.is_empty())
-        .map(|(name, tests)| Suite {
-            name,
-            class: format!("judge.{name}"),
-            tests,
-        });
-    report
-        .solutions
-        .iter()
-        .map(suite_of)
-        .chain(others)
-        .collect()
+                .map(|solution| solution_suite(&problem.id, solution)),
+        );
+    }
+    let baseline = result
+        .baseline
+        .as_ref()
+        .map(baseline_tests)
+        .unwrap_or_default();
+    for (name, tests) in [("set-up", set_up_tests(result)), ("baseline", baseline)] {
+        if !tests.is_empty() {
+            suites.push(Suite {
+                name: name.into(),
+                class: format!("judge.{name}"),
+                tests,
+            });
+        }
+    }
+    suites
 }
 
 /// Readers drop or merge tests that share a name.
 #[derive(Default)]
-struct Names(HashSet<String>);
+struct UsedNames(HashSet<String>);
 
-impl Names {
+impl UsedNames {
     fn unique(&mut self, name: &str) -> String {
-        let name = escape(name).replace('\n', "\\n").replace('\t', "\\t");
-        let mut candidates = (1..).map(|number| {
-            if number == 1 {
-                name.clone()
-            } else {
-                format!("{name} ({number})")
-            }
-        });
-        candidates
-            .find(|candidate| self.0.insert(candidate.clone()))
-            .unwrap_or_default()
-    }
-}
-
-fn escape(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-}
-
-fn counts<'a>(tests: impl Iterator<Item = &'a Test> + Clone) -> String {
-    let [failures, errors, skipped] = [Status::Failure, Status::Error, Status::Skipped]
-        .map(|status| tests.clone().filter(|test| test.status == status).count());
-    let seconds = tests.clone().fold(0.0, |sum, test| sum + test.seconds);
-    format!(
-        r#"tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{seconds:.3}""#,
-        tests.count()
-    )
-}
-
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let suites = suites(report);
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        out,
-        r#"<testsuites name="judge" {}>"#,
-        counts(suites.iter().flat_map(|suite| &suite.tests))
-    )?;
-    let (mut suite_names, mut classes) = (Names::default(), Names::default());
-    for suite in &suites {
-        writeln!(
-            out,
-            r#"  <testsuite name="{}" {}>"#,
-            suite_names.unique(suite.name),
-            counts(suite.tests.iter())
-        )?;
-        let (class, mut names) = (classes.unique(&suite.class), Names::default());
-        for test in &suite.tests {
-            write!(
-                out,
-                r#"    <testcase classname="{class}" name="{}" time="{:.3}""#,
-                names.unique(&test.name),
-                test.seconds
-            )?;
-            let (message, text) = (escape(&test.message), escape(&test.text));
-            let element = match test.status {
-                Status::Passed if text.is_empty() => {
-                    writeln!(out, "/>")?;
-                    continue;
-                }
-                Status::Passed => format!("<system-out>{text}</system-out>"),
-                Status::Failure => format!(r#"<failure message="{message}">{text}</failure>"#),
-                Status::Error => format!(r#"<error message="{message}">{text}</error>"#),
-                Status::Skipped => format!(r#"<skipped message="{message}">{text}</skipped>"#),
-            };
-            writeln!(out, ">{element}</testcase>")?;
+        let name = printable(name).replace('\n', "\\n").replace('\t', "\\t");
+        let mut candidate = name.clone();
+        let mut number = 1;
+        while !self.0.insert(candidate.clone()) {
+            number += 1;
+            candidate = format!("{name} ({number})");
         }
-        writeln!(out, "  </testsuite>")?;
+        candidate
     }
-    writeln!(out, "</testsuites>")
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{:.3}", time.as_secs_f64())
+}
+
+/// The start of an element that sums up `tests`.
+fn group<'a>(tag: &'a str, name: &str, tests: &[&Test]) -> BytesStart<'a> {
+    let count = |status: TestStatus| {
+        tests
+            .iter()
+            .filter(|test| test.status == status)
+            .count()
+            .to_string()
+    };
+    let time = tests
+        .iter()
+        .fold(Duration::ZERO, |sum, test| sum.saturating_add(test.time));
+    BytesStart::new(tag).with_attributes([
+        ("name", name),
+        ("tests", &tests.len().to_string()),
+        ("failures", &count(TestStatus::Failure)),
+        ("errors", &count(TestStatus::Error)),
+        ("skipped", &count(TestStatus::Skipped)),
+        ("time", &seconds(time)),
+    ])
+}
+
+fn write(result: &RunResult, out: &mut dyn Write) -> io::Result<()> {
+    let suites = suites(result);
+    let mut xml = Writer::new_with_indent(out, ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let all_tests: Vec<&Test> = suites.iter().flat_map(|suite| &suite.tests).collect();
+    let top = group("testsuites", "judge", &all_tests);
+    xml.write_event(Event::Start(top.borrow()))?;
+    let (mut suite_names, mut classes) = (UsedNames::default(), UsedNames::default());
+    for suite in &suites {
+        let start = group(
+            "testsuite",
+            &suite_names.unique(&suite.name),
+            &Vec::from_iter(&suite.tests),
+        );
+        xml.write_event(Event::Start(start.borrow()))?;
+        let (class, mut names) = (classes.unique(&suite.class), UsedNames::default());
+        for test in &suite.tests {
+            write_test(&mut xml, test, &class, &names.unique(&test.name))?;
+        }
+        xml.write_event(Event::End(start.to_end()))?;
+    }
+    xml.write_event(Event::End(top.to_end()))?;
+    writeln!(xml.get_mut())
+}
+
+fn write_test(
+    xml: &mut Writer<&mut dyn Write>,
+    test: &Test,
+    class: &str,
+    name: &str,
+) -> io::Result<()> {
+    let time = seconds(test.time);
+    let element = xml.create_element("testcase").with_attributes([
+        ("classname", class),
+        ("name", name),
+        ("time", &time),
+    ]);
+    let tag = match test.status {
+        TestStatus::Passed if test.text.is_empty() => return element.write_empty().map(drop),
+        TestStatus::Passed => "system-out",
+        TestStatus::Failure => "failure",
+        TestStatus::Error => "error",
+        TestStatus::Skipped => "skipped",
+    };
+    element.write_inner_content(|xml| {
+        let mut inner = xml.create_element(tag);
+        if test.status != TestStatus::Passed {
+            inner = inner.with_attribute(("message", &*printable(&test.message)));
+        }
+        inner
+            .write_text_content(BytesText::new(&printable(&test.text)))
+            .map(drop)
+    })?;
+    Ok(())
 }

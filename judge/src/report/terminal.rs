@@ -1,11 +1,17 @@
-//! The text for people.
+//! The text for people. It is always styled; the stream drops the styles where they are not wanted.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Surprise, figures, limits, remarks, show_ms, status, summary};
-use crate::model::{Fault, ProblemReport, Report, Size, SolutionReport, Verdict};
+use super::evidence::{Section, Tone};
+use super::failure::Failure;
+use super::summary::{figures, limits, remarks, status_word, summary};
+use crate::diagnostics::Diagnostic;
+use crate::model::{
+    CaseResult, Changes, ProblemResult, RunResult, SolutionResult, Status, Verdict, show_duration,
+};
 use crate::text::{count, printable};
 
 const BOLD: Style = Style::new().bold();
@@ -13,12 +19,14 @@ const DIM: Style = Style::new().dimmed();
 const GREEN: Style = AnsiColor::Green.on_default();
 const RED: Style = AnsiColor::Red.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
+
 /// How many entries of a list are shown without `-v`.
-const LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
+/// A longer name of a solution does not widen the table.
+const MAX_NAME_WIDTH: usize = 64;
 
 pub struct Printer<'a> {
     pub out: &'a mut dyn Write,
-    pub has_colour: bool,
     pub is_verbose: bool,
 }
 
@@ -27,265 +35,249 @@ pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
 }
 
+fn paint(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", one_line(text))
+}
+
 impl Printer<'_> {
-    fn paint(&self, style: Style, text: &str) -> String {
-        if self.has_colour {
-            format!("{style}{}{style:#}", one_line(text))
-        } else {
-            one_line(text)
+    pub fn results(&mut self, result: &RunResult) -> io::Result<()> {
+        let widths = result
+            .solutions()
+            .map(|solution| solution.name.chars().count());
+        let width = widths.max().unwrap_or(0).min(MAX_NAME_WIDTH);
+        for problem in &result.problems {
+            self.problem(problem, width)?;
         }
-    }
-
-    fn shown(&self, available: usize) -> usize {
-        if self.is_verbose {
-            available
-        } else {
-            available.min(LISTED)
+        for failure in result.solutions().filter_map(Failure::first_of) {
+            self.failure(&failure)?;
         }
-    }
-
-    pub fn results(&mut self, report: &Report) -> io::Result<()> {
-        let width = report
-            .solutions
-            .iter()
-            .map(|solution| solution.solution.chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(64);
-        for problem in &report.problems {
-            self.problem(report, problem, width)?;
+        if let Some(changes) = &result.baseline {
+            self.changes(changes)?;
         }
-        for surprise in report.solutions.iter().filter_map(Surprise::first_of) {
-            self.surprise(&surprise)?;
-        }
-        if let Some(changes) = &report.baseline {
-            let is_same = changes
-                .lists()
-                .iter()
-                .all(|(_, entries)| entries.is_empty());
-            writeln!(
-                self.out,
-                "{}{}",
-                self.paint(BOLD, "since the baseline:"),
-                if is_same { " no change" } else { "" }
-            )?;
-            for (kind, entries) in changes.lists() {
-                self.list(entries, |entry| format!("  {kind}: {}", one_line(entry)))?;
-            }
-            writeln!(self.out)?;
-        }
-        for skip in &report.skipped {
+        for skipped in result.diagnostics.skipped() {
             writeln!(
                 self.out,
                 "{} {}",
-                self.paint(YELLOW, "skipped:"),
-                one_line(&skip.to_string())
+                paint(YELLOW, "skipped:"),
+                one_line(&skipped.to_string())
             )?;
         }
         Ok(())
     }
 
-    fn list<T>(&mut self, entries: &[T], line: impl Fn(&T) -> String) -> io::Result<()> {
-        let shown = self.shown(entries.len());
-        entries[..shown]
-            .iter()
-            .try_for_each(|entry| writeln!(self.out, "{}", line(entry)))?;
-        if shown < entries.len() {
-            writeln!(
-                self.out,
-                "  … and {} more, which -v lists",
-                entries.len() - shown
-            )?;
-        }
-        Ok(())
-    }
-
-    fn problem(
-        &mut self,
-        report: &Report,
-        problem: &ProblemReport,
-        width: usize,
-    ) -> io::Result<()> {
-        let title = if problem.title.is_empty() {
-            String::new()
+    fn list(&mut self, lines: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
+        let total = lines.len();
+        let shown = if self.is_verbose {
+            total
         } else {
-            format!("  {}", one_line(&problem.title))
+            total.min(MAX_LISTED)
         };
-        writeln!(
-            self.out,
-            "{}{title}  {}",
-            self.paint(BOLD, &problem.id),
-            self.paint(DIM, &format!("({})", limits(problem)))
-        )?;
-        for solution in report.solutions_of(&problem.id) {
+        for line in lines.take(shown) {
+            writeln!(self.out, "{line}")?;
+        }
+        if shown < total {
+            writeln!(self.out, "  … and {} more, which -v lists", total - shown)?;
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, style: Style, line: &str) -> io::Result<()> {
+        writeln!(self.out, "  {}", paint(style, line))
+    }
+
+    fn changes(&mut self, changes: &Changes) -> io::Result<()> {
+        let is_same = changes
+            .lists()
+            .iter()
+            .all(|(_, entries)| entries.is_empty());
+        let ending = if is_same { " no change" } else { "" };
+        writeln!(self.out, "{}{ending}", paint(BOLD, "since the baseline:"))?;
+        for (kind, entries) in changes.lists() {
+            self.list(
+                entries
+                    .iter()
+                    .map(|entry| format!("  {kind}: {}", one_line(entry))),
+            )?;
+        }
+        writeln!(self.out)
+    }
+
+    fn problem(&mut self, problem: &ProblemResult, width: usize) -> io::Result<()> {
+        write!(self.out, "{}", paint(BOLD, &problem.id))?;
+        if !problem.title.is_empty() {
+            write!(self.out, "  {}", one_line(&problem.title))?;
+        }
+        self.note(DIM, &format!("({})", limits(problem)))?;
+        for solution in &problem.solutions {
             self.solution(solution, width)?;
         }
-        for module in report
-            .modules
-            .iter()
-            .filter(|module| self.is_verbose && module.problem == problem.id)
-        {
-            let line = format!(
-                "{} is a module of a solution, and is not judged",
-                module.path
-            );
-            writeln!(self.out, "  {}", self.paint(DIM, &line))?;
+        if self.is_verbose {
+            for module in &problem.modules {
+                self.note(
+                    DIM,
+                    &format!("{module} is a module of a solution, and is not judged"),
+                )?;
+            }
         }
-        for remark in remarks(report, problem) {
-            writeln!(self.out, "  {}", one_line(&remark))?;
+        for remark in remarks(problem) {
+            self.note(Style::new(), &remark)?;
         }
-        for solution in report
-            .solutions_of(&problem.id)
-            .filter(|solution| solution.ok)
-        {
-            let Some(slowest) = solution
-                .search
-                .as_ref()
-                .and_then(|search| search.slowest.as_ref())
-            else {
-                continue;
-            };
-            let input: Vec<&str> = slowest.input.lines().collect();
-            let input: String = input.join(" / ").chars().take(100).collect();
-            let line = format!(
-                "slowest input of {} ({}): {input}",
-                solution.solution,
-                show_ms(slowest.cpu_ms)
-            );
-            writeln!(self.out, "  {}", self.paint(DIM, &line))?;
+        for solution in &problem.solutions {
+            self.slowest_input(solution)?;
         }
         writeln!(self.out)
     }
 
-    fn solution(&mut self, solution: &SolutionReport, width: usize) -> io::Result<()> {
-        let (style, mark) = match solution.verdict {
-            _ if Surprise::first_of(solution).is_some() => (RED.bold(), "FAIL"),
-            Verdict::Skip => (YELLOW, "-"),
-            _ => (GREEN, "ok"),
+    fn slowest_input(&mut self, solution: &SolutionResult) -> io::Result<()> {
+        let slowest = solution.search().and_then(|search| search.slowest.as_ref());
+        let Some(slowest) = slowest.filter(|_| solution.grade().is_ok) else {
+            return Ok(());
         };
-        let [passed, time, memory] = figures(solution);
-        let note = if solution.ok && solution.verdict != Verdict::Ac {
-            "  as expected"
+        let lines: Vec<&str> = slowest.excerpt.lines().collect();
+        let input: String = lines.join(" / ").chars().take(100).collect();
+        self.note(
+            DIM,
+            &format!(
+                "slowest input of {} ({}): {input}",
+                solution.name,
+                show_duration(slowest.cpu)
+            ),
+        )
+    }
+
+    fn solution(&mut self, solution: &SolutionResult, width: usize) -> io::Result<()> {
+        let grade = solution.grade();
+        let (style, mark) = if grade.is_unexpected() {
+            (RED.bold(), "FAIL")
+        } else if grade.verdict == Verdict::Skip {
+            (YELLOW, "-")
         } else {
-            ""
+            (GREEN, "ok")
         };
-        let (verdict, name) = (
-            self.paint(style, &format!("{mark:4} {:4}", solution.verdict)),
-            one_line(&solution.solution),
-        );
-        writeln!(
+        let verdict = paint(style, &format!("{mark:4} {:4}", grade.verdict));
+        let name = one_line(&solution.name);
+        let [passed, time, memory] = figures(solution);
+        write!(
             self.out,
-            "  {verdict} {name:width$}  {passed:>7}  {time:>7}  {memory:>8}{}",
-            self.paint(DIM, note)
+            "  {verdict} {name:width$}  {passed:>7}  {time:>7}  {memory:>8}"
         )?;
-        for case in solution.cases().iter().filter(|_| self.is_verbose) {
-            let time = case.cpu_ms.map_or(String::new(), show_ms);
-            let memory = case
-                .memory_kib
-                .map_or(String::new(), |kib| Size::from_kib(kib).to_string());
-            let line = format!(
-                "{:4} {:width$}  {:7}  {time:>7}  {memory:>8}  {}",
-                case.verdict, case.case, "", case.message
-            );
-            writeln!(
-                self.out,
-                "       {}",
-                self.paint(
-                    if case.verdict.is_failure() { RED } else { DIM },
-                    line.trim_end()
-                )
-            )?;
+        if grade.is_ok && grade.verdict != Verdict::Ac {
+            write!(self.out, "{}", paint(DIM, "  as expected"))?;
+        }
+        writeln!(self.out)?;
+        if self.is_verbose {
+            for case in solution.cases() {
+                self.case(case, width)?;
+            }
         }
         Ok(())
     }
 
-    fn surprise(&mut self, surprise: &Surprise<'_>) -> io::Result<()> {
-        writeln!(
-            self.out,
-            "{}",
-            self.paint(
-                RED.bold(),
-                &format!(
-                    "FAIL {}: {}",
-                    surprise.solution.solution,
-                    surprise.headline()
-                )
-            )
-        )?;
-        if surprise.verdict == Verdict::Ce {
-            self.section("the compiler says", surprise.message)?;
+    fn case(&mut self, case: &CaseResult, width: usize) -> io::Result<()> {
+        let time = case.cpu().map(show_duration).unwrap_or_default();
+        let memory = case
+            .memory()
+            .map(|memory| memory.to_string())
+            .unwrap_or_default();
+        let (verdict, name, reason) = (case.verdict(), &case.name, &case.judgement.reason);
+        let line = format!(
+            "{verdict:4} {name:width$}  {:7}  {time:>7}  {memory:>8}  {reason}",
+            ""
+        );
+        let style = if verdict.is_failure() { RED } else { DIM };
+        writeln!(self.out, "       {}", paint(style, line.trim_end()))
+    }
+
+    fn failure(&mut self, failure: &Failure<'_>) -> io::Result<()> {
+        let headline = format!("FAIL {}: {}", failure.solution.name, failure.headline());
+        writeln!(self.out, "{}", paint(RED.bold(), &headline))?;
+        if failure.verdict == Verdict::Ce {
+            self.section(&Section::plain("the compiler says", &failure.message))?;
         } else {
-            writeln!(self.out, "  {}", one_line(surprise.message))?;
+            self.note(Style::new(), &failure.message)?;
         }
-        for (title, text) in surprise.sections() {
-            self.section(title, text)?;
+        for section in failure.sections() {
+            self.section(&section)?;
         }
-        for note in surprise.notes {
-            writeln!(self.out, "  {}", one_line(note))?;
+        for note in failure.notes {
+            self.note(Style::new(), note)?;
         }
-        let others: Vec<&str> = surprise
-            .solution
-            .surprises()
-            .skip(1)
-            .map(|case| &*case.case)
-            .collect();
-        if !others.is_empty() {
-            let names = others[..others.len().min(4)].join(", ")
-                + if others.len() > 4 { ", …" } else { "" };
-            writeln!(
-                self.out,
-                "  it also fails {}: {}",
-                count(others.len() as u64, "other case"),
-                one_line(&names)
-            )?;
-        }
-        if let Some(command) = surprise.command() {
-            writeln!(self.out, "  run it again: {}", self.paint(BOLD, &command))?;
+        self.other_failures(failure.solution)?;
+        if let Some(command) = failure.command() {
+            writeln!(self.out, "  run it again: {}", paint(BOLD, &command))?;
         }
         writeln!(self.out)
     }
 
-    pub fn section(&mut self, title: &str, text: &str) -> io::Result<()> {
-        writeln!(self.out, "  {}", self.paint(DIM, &format!("{title}:")))?;
-        for line in text.lines() {
-            let style = match line.chars().next().filter(|_| title.starts_with("diff")) {
-                Some('-') => GREEN,
-                Some('+') => RED,
-                _ => Style::new(),
+    fn other_failures(&mut self, solution: &SolutionResult) -> io::Result<()> {
+        const MAX_NAMED: usize = 4;
+        let mut names: Vec<&str> = solution
+            .unexpected_cases()
+            .skip(1)
+            .map(|case| &*case.name)
+            .collect();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let total = count(names.len() as u64, "other case");
+        if names.len() > MAX_NAMED {
+            names.truncate(MAX_NAMED);
+            names.push("…");
+        }
+        self.note(
+            Style::new(),
+            &format!("it also fails {total}: {}", names.join(", ")),
+        )
+    }
+
+    pub fn section(&mut self, section: &Section) -> io::Result<()> {
+        self.note(DIM, &format!("{}:", section.title))?;
+        for line in &section.lines {
+            let style = match line.tone {
+                Tone::Plain => Style::new(),
+                Tone::Expected => GREEN,
+                Tone::Got => RED,
             };
             writeln!(
                 self.out,
                 "  {} {}",
-                self.paint(DIM, "|"),
-                self.paint(style, line)
+                paint(DIM, "|"),
+                paint(style, &line.text)
             )?;
         }
         Ok(())
     }
 
-    pub fn faults(&mut self, warnings: &[Fault], errors: &[Fault]) -> io::Result<()> {
-        for (label, style, faults) in [("warning:", YELLOW, warnings), ("error:", RED, errors)] {
-            let label = self.paint(style.bold(), label);
-            self.list(faults, |fault| {
-                let fault = Fault {
-                    path: one_line(&fault.path),
-                    ..fault.clone()
-                };
-                format!(
-                    "{label} {}",
-                    printable(fault.to_string().trim_end()).replace('\n', "\n  | ")
-                )
-            })?;
-        }
-        Ok(())
+    pub fn warnings(&mut self, warnings: &BTreeSet<Diagnostic>) -> io::Result<()> {
+        self.diagnostics(&paint(YELLOW.bold(), "warning:"), warnings)
     }
 
-    pub fn last_line(&mut self, report: &Report) -> io::Result<()> {
+    pub fn errors(&mut self, errors: &BTreeSet<Diagnostic>) -> io::Result<()> {
+        self.diagnostics(&paint(RED.bold(), "error:"), errors)
+    }
+
+    fn diagnostics(&mut self, label: &str, all: &BTreeSet<Diagnostic>) -> io::Result<()> {
+        self.list(all.iter().map(|diagnostic| {
+            let text = Diagnostic {
+                path: one_line(&diagnostic.path),
+                ..diagnostic.clone()
+            }
+            .to_string();
+            format!(
+                "{label} {}",
+                printable(text.trim_end()).replace('\n', "\n  | ")
+            )
+        }))
+    }
+
+    pub fn last_line(&mut self, result: &RunResult) -> io::Result<()> {
+        let status = result.status();
+        let colour = if status == Status::Passed { GREEN } else { RED };
         writeln!(
             self.out,
             "{}: {}",
-            self.paint(if report.ok { GREEN } else { RED }.bold(), status(report)),
-            summary(report)
+            paint(colour.bold(), status_word(status)),
+            summary(result)
         )
     }
 }

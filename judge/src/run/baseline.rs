@@ -1,259 +1,283 @@
 //! Compares a run with an earlier report.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 use std::time::Duration;
 
-use crate::model::{
-    CaseReport, Changes, Fault, Report, Result, SolutionReport, Verdict, millis, show_duration,
-};
-use crate::project::{Plan, Selection, relative};
-use crate::schedule::Crew;
-use crate::trial::{Entrant, Jury, Lineup};
+use crate::diagnostics::Diagnostic;
+use crate::evaluate::{BuiltProblem, BuiltSolution, Explain, Task};
+use crate::exec::Worker;
+use crate::model::{CaseResult, Changes, RunResult, SolutionResult, Verdict, show_duration};
+use crate::paths::relative;
+use crate::readers::{Plan, Selection};
 
 /// Slower means both of these, since either alone is mostly noise.
-const SLOWER_FACTOR: f64 = 2.0;
-const SLOWER_MS: f64 = 100.0;
+const SLOWER_FACTOR: u32 = 2;
+const SLOWER_BY: Duration = Duration::from_millis(100);
 
 pub struct Baseline {
-    report: Report,
+    earlier: RunResult,
     /// What is outside it has not vanished; it was not asked for.
     selection: Selection,
 }
 
+/// Why a change could go unnoticed against a report.
+#[derive(Debug, thiserror::Error)]
+pub enum BaselineError {
+    #[error("a baseline is the report of a whole `judge run`, or of merged shards")]
+    NotWholeRun,
+    #[error("its run was interrupted")]
+    Interrupted,
+    #[error("its run failed: {0}")]
+    Failed(Diagnostic),
+    #[error("its run judged nothing")]
+    Empty,
+    #[error("a checker, interactor or reference failed in its run (JE)")]
+    JuryFault,
+    #[error("its run was limited by --case, and this one is not")]
+    Partial,
+    #[error("its run stopped before {0} was fully judged; leave out --fail-fast")]
+    Unfinished(String),
+}
+
 impl Baseline {
-    /// Refuses a report, read from `path`, in which a change could go unnoticed.
-    pub fn new(path: &Path, report: Report, selection: Selection) -> Result<Baseline> {
-        match why_unfit(&report, &selection) {
-            Some(cause) => Err(Fault::at(
-                path,
-                format!("this cannot be a baseline: {cause}"),
-            )),
-            None => Ok(Baseline { report, selection }),
+    pub fn new(earlier: RunResult, selection: Selection) -> Result<Baseline, BaselineError> {
+        let is_unfinished = |solution: &&SolutionResult| {
+            solution.verdict() == Verdict::Skip || solution.first_unjudged_case().is_some()
+        };
+        if earlier.shard.is_some()
+            || earlier
+                .solutions()
+                .any(|solution| solution.search().is_some())
+        {
+            return Err(BaselineError::NotWholeRun);
+        } else if earlier.is_interrupted {
+            return Err(BaselineError::Interrupted);
+        } else if let Some(error) = earlier.diagnostics.errors().first() {
+            return Err(BaselineError::Failed(error.clone()));
+        } else if earlier.solutions().next().is_none() {
+            return Err(BaselineError::Empty);
+        } else if earlier.has_jury_fault() {
+            return Err(BaselineError::JuryFault);
+        } else if earlier.is_partial && selection.case_globs.is_empty() {
+            return Err(BaselineError::Partial);
+        } else if let Some(solution) = earlier.solutions().find(is_unfinished) {
+            return Err(BaselineError::Unfinished(solution.name.clone()));
         }
+        Ok(Baseline { earlier, selection })
+    }
+
+    fn solutions_of(&self, id: &str) -> &[SolutionResult] {
+        self.earlier
+            .problem(id)
+            .map_or(&[], |problem| &problem.solutions)
     }
 
     /// Which cases and solutions are new, and which are gone.
-    pub fn compare_plan(&self, plan: &Plan) -> Changes {
+    pub fn compare_plan(&self, plan: &Plan, tasks: &[Task]) -> Changes {
         let mut changes = Changes::default();
-        let path_of = |path| relative(path, &plan.report.root);
-        for problem in &plan.problems {
-            let earlier: Vec<&SolutionReport> = self.report.solutions_of(&problem.id).collect();
-            let now: Vec<String> = problem
-                .solutions
-                .iter()
-                .map(|solution| path_of(&solution.source.path))
-                .collect();
-            let was_skipped =
-                |name: &String| self.report.skipped.iter().any(|skip| skip.path == *name);
-            changes.added.extend(
-                now.iter()
-                    .filter(|name| {
-                        earlier.iter().all(|old| old.solution != **name) && !was_skipped(name)
-                    })
-                    .cloned(),
-            );
-            if plan.whole.contains(&problem.id) {
-                changes.gone.extend(
-                    earlier
-                        .iter()
-                        .map(|old| old.solution.clone())
-                        .filter(|name| !now.contains(name)),
-                );
-            }
-
-            let old_cases = earlier
-                .iter()
-                .map(|old| old.cases())
-                .max_by_key(|cases| cases.len())
-                .unwrap_or_default();
-            let old_names: HashSet<&str> = old_cases.iter().map(|case| &*case.case).collect();
-            let new_names: HashSet<&str> = problem.cases.iter().map(|case| &*case.name).collect();
-            let named = |name: &str| format!("case {name} of {}", problem.id);
-            let gone = old_cases
-                .iter()
-                .map(|case| &*case.case)
-                .filter(|name| !new_names.contains(name) && self.selection.wants_case(name));
-            changes.gone.extend(gone.map(named));
-            changes.added.extend(
-                problem
-                    .cases
-                    .iter()
-                    .map(|case| &*case.name)
-                    .filter(|name| !old_names.contains(name))
-                    .map(named),
-            );
+        for task in tasks {
+            self.compare_solution_names(plan, task, &mut changes);
+            self.compare_case_names(task, &mut changes);
         }
-        if plan.is_whole_project && !plan.report.partial {
-            let is_lost = |old: &&SolutionReport| {
-                plan.problems
-                    .iter()
-                    .all(|problem| problem.id != old.problem)
-            };
-            changes.gone.extend(
-                self.report
-                    .solutions
-                    .iter()
-                    .filter(is_lost)
-                    .map(|old| old.solution.clone()),
-            );
+        if plan.is_whole_project && !plan.is_partial {
+            for problem in &self.earlier.problems {
+                if tasks.iter().all(|task| task.problem.id != problem.id) {
+                    changes.gone.extend(
+                        problem
+                            .solutions
+                            .iter()
+                            .map(|solution| solution.name.clone()),
+                    );
+                }
+            }
         }
         changes
     }
 
-    pub fn compare_results(&self, crew: &mut Crew, lineup: &Lineup, changes: &mut Changes) {
-        for entrant in &lineup.entrants {
-            let now = &entrant.report;
+    fn compare_solution_names(&self, plan: &Plan, task: &Task, changes: &mut Changes) {
+        let earlier = self.solutions_of(&task.problem.id);
+        let skipped = self.earlier.diagnostics.skipped();
+        let names: Vec<String> = task
+            .solutions
+            .iter()
+            .map(|solution| relative(&solution.source.path, &plan.root))
+            .collect();
+        for name in &names {
+            let was_there = earlier.iter().any(|old| old.name == *name)
+                || skipped.iter().any(|skip| skip.path == *name);
+            if !was_there {
+                changes.added.push(name.clone());
+            }
+        }
+        if plan.whole_problems.contains(&task.problem.id) {
+            changes.gone.extend(
+                earlier
+                    .iter()
+                    .map(|old| old.name.clone())
+                    .filter(|name| !names.contains(name)),
+            );
+        }
+    }
+
+    fn compare_case_names(&self, task: &Task, changes: &mut Changes) {
+        let problem = &task.problem;
+        let earlier = self
+            .solutions_of(&problem.id)
+            .iter()
+            .map(SolutionResult::cases);
+        let earlier = earlier.max_by_key(|cases| cases.len()).unwrap_or_default();
+        let old_names: HashSet<&str> = earlier.iter().map(|case| &*case.name).collect();
+        let new_names: HashSet<&str> = problem.cases.iter().map(|case| &*case.name).collect();
+        for case in earlier {
+            if !new_names.contains(&*case.name) && self.selection.wants_case(&case.name) {
+                changes
+                    .gone
+                    .push(format!("case {} of {}", case.name, problem.id));
+            }
+        }
+        for case in &problem.cases {
+            if !old_names.contains(&*case.name) {
+                changes
+                    .added
+                    .push(format!("case {} of {}", case.name, problem.id));
+            }
+        }
+    }
+
+    /// `results` are in step with the problem's solutions.
+    pub fn compare_results(
+        &self,
+        worker: &mut Worker,
+        built: &BuiltProblem,
+        results: &[SolutionResult],
+        changes: &mut Changes,
+    ) {
+        for (solution, now) in built.solutions.iter().zip(results) {
             let Some(old) = self
-                .report
-                .solutions_of(&now.problem)
-                .find(|old| old.solution == now.solution)
+                .solutions_of(&built.problem.id)
+                .iter()
+                .find(|old| old.name == now.name)
             else {
                 continue;
             };
-            let earlier: HashMap<&str, &CaseReport> =
-                old.cases().iter().map(|case| (&*case.case, case)).collect();
-            let [was_wrong, is_wrong] = [old, now].map(|own| {
-                own.surprises()
-                    .map(|case| &*case.case)
-                    .collect::<HashSet<&str>>()
-            });
-            match (old.verdict == Verdict::Ce, now.verdict == Verdict::Ce) {
-                (false, true) => changes.newly_failing.push(format!("{}: CE", now.solution)),
-                (true, false) => changes
-                    .fixed
-                    .push(format!("{} compiles again", now.solution)),
-                _ => {}
-            }
-            for case in now
-                .cases()
-                .iter()
-                .filter(|case| case.verdict != Verdict::Skip)
-            {
-                match (
-                    was_wrong.contains(&*case.case),
-                    is_wrong.contains(&*case.case),
-                ) {
-                    (false, true) => changes.newly_failing.push(format!(
-                        "{} on {}: {}",
-                        now.solution, case.case, case.verdict
-                    )),
-                    (true, false) => changes
-                        .fixed
-                        .push(format!("{} on {}", now.solution, case.case)),
-                    _ => {}
-                }
-            }
-            let passes_all = |own: &SolutionReport| {
-                !own.cases().is_empty()
-                    && own.cases().iter().all(|case| case.verdict == Verdict::Ac)
-            };
-            let must_fail = now
-                .expectation
-                .rules
-                .iter()
-                .any(|rule| !rule.required.is_empty());
-            let saw_all = earlier.len() <= now.cases().len();
-            if must_fail && saw_all && passes_all(now) && old.ok {
-                changes
-                    .newly_failing
-                    .push(format!("{} no longer fails as it should", now.solution));
-            } else if must_fail
-                && passes_all(old)
-                && !old.ok
-                && is_wrong.is_empty()
-                && now.cases().iter().any(|case| case.verdict.is_failure())
-            {
-                changes
-                    .fixed
-                    .push(format!("{} fails as it should again", now.solution));
-            }
+            compare_compiling(old, now, changes);
+            compare_cases(old, now, changes);
+            compare_required_failure(old, now, changes);
             changes
                 .slower
-                .extend(slowdown(crew, &lineup.jury, entrant, &earlier));
+                .extend(slowdown(worker, built, solution, old, now));
         }
     }
 }
 
-fn why_unfit(report: &Report, selection: &Selection) -> Option<String> {
-    let solutions = &report.solutions;
-    if report.shard.is_some() || solutions.iter().any(|own| own.search.is_some()) {
-        return Some("a baseline is the report of a whole `judge run`, or of merged shards".into());
+fn compare_compiling(old: &SolutionResult, now: &SolutionResult, changes: &mut Changes) {
+    match (&old.compile_errors, &now.compile_errors) {
+        (None, Some(_)) => changes.newly_failing.push(format!("{}: CE", now.name)),
+        (Some(_), None) => changes.fixed.push(format!("{} compiles again", now.name)),
+        _ => {}
     }
-    if report.interrupted {
-        return Some("its run was interrupted".into());
+}
+
+fn compare_cases(old: &SolutionResult, now: &SolutionResult, changes: &mut Changes) {
+    let failed_before: HashSet<&str> = old.unexpected_cases().map(|case| &*case.name).collect();
+    for (case, fails_now) in now.graded_cases() {
+        let did_fail = failed_before.contains(&*case.name);
+        if fails_now && !did_fail {
+            changes.newly_failing.push(format!(
+                "{} on {}: {}",
+                now.name,
+                case.name,
+                case.verdict()
+            ));
+        } else if did_fail && !fails_now && case.verdict() != Verdict::Skip {
+            changes.fixed.push(format!("{} on {}", now.name, case.name));
+        }
     }
-    if let Some(fault) = report.errors.first() {
-        return Some(format!("its run failed: {fault}"));
+}
+
+/// For a solution that some case must catch.
+fn compare_required_failure(old: &SolutionResult, now: &SolutionResult, changes: &mut Changes) {
+    if now
+        .expectation
+        .rules
+        .iter()
+        .all(|rule| rule.required.is_empty())
+    {
+        return;
     }
-    if solutions.is_empty() {
-        return Some("its run judged nothing".into());
+    let passes_all = |solution: &SolutionResult| {
+        !solution.cases().is_empty()
+            && solution
+                .cases()
+                .iter()
+                .all(|case| case.verdict() == Verdict::Ac)
+    };
+    let was_ok = old.grade().is_ok;
+    let fails_as_expected =
+        now.first_failure().is_some() && now.unexpected_cases().next().is_none();
+    if was_ok && passes_all(now) && now.cases().len() >= old.cases().len() {
+        changes
+            .newly_failing
+            .push(format!("{} no longer fails as it should", now.name));
+    } else if !was_ok && passes_all(old) && fails_as_expected {
+        changes
+            .fixed
+            .push(format!("{} fails as it should again", now.name));
     }
-    if report.has_jury_fault() {
-        return Some("a checker, interactor or reference failed in its run (JE)".into());
-    }
-    if report.partial && selection.case_globs.is_empty() {
-        return Some("its run was limited by --case, and this one is not".into());
-    }
-    let is_unfinished =
-        |own: &&SolutionReport| own.verdict == Verdict::Skip || own.first_unjudged_case().is_some();
-    let unfinished = &solutions.iter().find(is_unfinished)?.solution;
-    Some(format!(
-        "its run stopped before {unfinished} was fully judged; leave out --fail-fast"
-    ))
 }
 
 /// A slow run counts only if a second one is slow too.
 fn slowdown(
-    crew: &mut Crew,
-    jury: &Jury,
-    entrant: &Entrant,
-    earlier: &HashMap<&str, &CaseReport>,
+    worker: &mut Worker,
+    built: &BuiltProblem,
+    solution: &BuiltSolution,
+    old: &SolutionResult,
+    now: &SolutionResult,
 ) -> Option<String> {
-    let before = earlier
-        .values()
-        .filter_map(|case| case.cpu_ms)
-        .reduce(f64::max)?;
-    let is_slow = |ms: f64| ms >= before * SLOWER_FACTOR && ms >= before + SLOWER_MS;
-    // A new case may be harder, and an expected time-out only measures the limit.
-    let is_comparable = |case: &&CaseReport| {
-        case.verdict != Verdict::Tle
-            && earlier
-                .get(&*case.case)
-                .is_some_and(|old| old.cpu_ms.is_some())
+    let before = old.worst_cpu()?;
+    let is_slow = |time: Duration| {
+        time >= before.saturating_mul(SLOWER_FACTOR) && time >= before.saturating_add(SLOWER_BY)
     };
-    let timed = entrant
-        .report
+    let earlier: HashMap<&str, &CaseResult> =
+        old.cases().iter().map(|case| (&*case.name, case)).collect();
+    // A new case may be harder, and an expected time-out only measures the limit.
+    let is_comparable = |case: &&CaseResult| {
+        case.verdict() != Verdict::Tle
+            && earlier
+                .get(&*case.name)
+                .is_some_and(|old| old.cpu().is_some())
+    };
+    let slowest = now
         .cases()
         .iter()
         .filter(is_comparable)
-        .filter_map(|case| Some((case.cpu_ms?, &case.case)));
-    let (first, name) = timed
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .filter(|&(ms, _)| is_slow(ms))?;
-
-    let worker = crew.pool.worker();
-    let trial = jury
-        .prepare_case(
-            worker,
-            jury.problem.cases.iter().find(|case| case.name == *name)?,
-        )
-        .ok()?;
-    let again = jury
-        .judge(
-            worker,
-            &jury.contestant(entrant.program.as_ref()?, jury.problem.limits),
-            &trial,
-            false,
-        )
-        .ok()?;
-    let now = first.min(millis(again.usage?.cpu));
-    let [now_shown, before] =
-        [now, before].map(|ms| show_duration(Duration::from_secs_f64(ms.max(0.0) / 1000.0)));
-    is_slow(now).then(|| {
+        .max_by_key(|case| case.cpu())?;
+    let first = slowest.cpu().filter(|&time| is_slow(time))?;
+    let time = first.min(time_again(worker, built, solution, &slowest.name)?);
+    is_slow(time).then(|| {
+        let (time, before) = (show_duration(time), show_duration(before));
         format!(
-            "{} takes {now_shown} on {name}; its slowest case took {before}",
-            entrant.report.solution
+            "{} takes {time} on {}; its slowest case took {before}",
+            now.name, slowest.name
         )
     })
+}
+
+fn time_again(
+    worker: &mut Worker,
+    built: &BuiltProblem,
+    solution: &BuiltSolution,
+    case: &str,
+) -> Option<Duration> {
+    let testcase = built
+        .prepare_case(worker, built.problem.case_named(case)?)
+        .ok()?;
+    let executable = built.executable(solution.program.as_ref().ok()?, built.limits);
+    Some(
+        built
+            .judge(worker, &executable, &testcase, Explain::Failures)
+            .ok()?
+            .usage?
+            .cpu,
+    )
 }

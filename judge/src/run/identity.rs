@@ -2,19 +2,22 @@
 
 use std::hash::Hash;
 
-use crate::build::{Builder, digest, hash_file};
-use crate::project::Problem;
+use crate::build::{digest, hash_file};
+use crate::evaluate::BuiltProblem;
+use crate::session::Session;
 
-/// A digest of all that decides the verdicts, the same wherever the project is checked out.
-/// The problems have been built.
+/// A digest of all that decides the verdicts, the same wherever the project is checked out. A
+/// derived time limit is left out, since it differs from run to run.
 pub fn identity<'a>(
-    builder: &Builder,
-    problems: impl IntoIterator<Item = &'a Problem>,
+    session: &Session,
+    problems: impl IntoIterator<Item = &'a BuiltProblem>,
     flags: &impl Hash,
 ) -> String {
-    let mut total = digest(flags);
-    for problem in problems {
-        let mut programs: Vec<String> = builder
+    let mut total = digest(&(flags, session.mode, session.is_confined));
+    for built in problems {
+        let problem = &built.problem;
+        let mut programs: Vec<String> = session
+            .builder
             .builds_of(&problem.id)
             .iter()
             .map(|build| build.identity())
@@ -24,10 +27,10 @@ pub fn identity<'a>(
             .jury_sources()
             .map(|source| source.path.file_name())
             .collect();
-        let expectations: Vec<_> = problem
+        let expectations: Vec<_> = built
             .solutions
             .iter()
-            .map(|solution| &solution.expectation)
+            .map(|built| &built.solution.expectation)
             .collect();
         total = digest(&(total, problem.rules_digest(), programs, jury, expectations));
         for case in &problem.cases {

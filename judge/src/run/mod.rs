@@ -1,145 +1,199 @@
 //! Grades solutions on their cases.
 
 mod baseline;
-mod cases;
-mod hints;
+mod batch;
 mod identity;
-mod timing;
+mod time_limit;
 
 pub use baseline::Baseline;
 pub use identity::identity;
-pub use timing::settle as settle_time_limit;
+pub use time_limit::derive_time_limit;
 
-use self::cases::{Heat, judge_cases};
-use crate::model::{Fault, Report, Shard, ShardReport, SolutionReport, Verdict};
-use crate::project::{Plan, Problem};
-use crate::schedule::Crew;
-use crate::trial::{Lineup, assemble};
+use self::batch::{Batch, BatchOptions, judge_batches};
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::error::{Error, Result};
+use crate::evaluate::{BuiltProblem, BuiltSolution, Explain, Needs, Task, build_problems};
+use crate::exec::Worker;
+use crate::model::{CaseResult, RunResult, Runs, Shard, ShardInfo, SolutionResult};
+use crate::readers::Plan;
+use crate::session::Session;
 
-#[derive(Clone, Copy, Default)]
-pub struct Options<'a> {
+#[derive(Clone, Copy)]
+pub struct RunOptions<'a> {
     pub fail_fast: bool,
-    pub skips_nothing: bool,
+    pub runs_all_cases: bool,
+    pub explain: Explain,
     pub shard: Option<Shard>,
-    /// Keep excerpts of passing runs too.
-    pub explains_all: bool,
     pub baseline: Option<&'a Baseline>,
 }
 
-pub fn grade(crew: &mut Crew, mut plan: Plan, options: Options<'_>) -> Report {
-    let mut changes = options
-        .baseline
-        .map(|baseline| baseline.compare_plan(&plan));
-    let Plan {
-        problems,
-        report,
-        is_whole_project,
-        ..
-    } = &mut plan;
-    problems.retain(|problem| has_work(problem, *is_whole_project, report));
-    // Stored cases need no generator.
-    problems
-        .iter_mut()
-        .for_each(|problem| problem.generator = None);
-
-    let mut lineups: Vec<Lineup> = assemble(crew, std::mem::take(problems), report);
-    let is_unexpected = |own: &SolutionReport| {
-        own.verdict == Verdict::Ce && !own.expectation.permits_compile_error()
+/// `tasks` are those of the plan's problems that are to be judged now.
+pub fn grade(
+    session: &mut Session,
+    plan: &Plan,
+    mut tasks: Vec<Task>,
+    options: RunOptions<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<RunResult> {
+    let mut result = RunResult {
+        is_partial: plan.is_partial,
+        ..RunResult::new(plan.root.clone())
     };
-    if options.fail_fast
-        && lineups
-            .iter()
-            .flat_map(|lineup| &lineup.entrants)
-            .any(|entrant| is_unexpected(&entrant.report))
-    {
-        lineups
-            .iter_mut()
-            .flat_map(|lineup| &mut lineup.entrants)
-            .for_each(|entrant| entrant.program = None);
+    result.baseline = options
+        .baseline
+        .map(|baseline| baseline.compare_plan(plan, &tasks));
+    tasks.retain(|task| has_work(task, plan, diagnostics));
+    let mut problems = build_problems(session, tasks, Needs::GRADING, diagnostics)?;
+    for built in &problems {
+        built.report_build_errors(diagnostics);
     }
-    // Before a derived time limit, which differs from run to run, is put in.
-    let inputs = options.shard.map(|_| {
-        let problems = lineups.iter().map(|lineup| &lineup.jury.problem);
-        identity(
-            &crew.builder,
-            problems,
-            &(options.skips_nothing, crew.mode, crew.confines),
-        )
+    problems.retain_mut(|built| {
+        derive_time_limit(session, built)
+            .map_err(|error| diagnostics.error(error))
+            .is_ok()
     });
-    lineups.retain_mut(|lineup| timing::settle(crew, lineup, report));
-    if let Some((shard, inputs)) = options.shard.zip(inputs) {
-        report.shard = Some(ShardReport {
-            shard,
-            inputs,
-            first_parts: keep_shard(shard, &mut lineups),
-            scope: String::new(),
-        });
-    }
-    let heats = lineups.iter_mut().map(|lineup| {
-        Heat::new(
-            &lineup.jury,
-            &mut lineup.entrants,
-            lineup.jury.problem.limits,
-        )
-    });
-    judge_cases(crew, heats.collect(), options, report);
+    session.check_not_interrupted()?;
 
-    for lineup in &mut lineups {
-        hints::add_sandbox_hints(crew.pool.worker(), lineup);
-        if let Some((baseline, changes)) = options.baseline.zip(changes.as_mut()) {
-            baseline.compare_results(crew, lineup, changes);
-        }
-        report.problems.push(lineup.jury.report());
-        report
-            .solutions
-            .extend(lineup.entrants.drain(..).map(|entrant| entrant.report));
+    let mut batches: Vec<Batch<'_>> = problems
+        .iter()
+        .map(|built| Batch::new(built, &built.solutions, built.limits))
+        .collect();
+    if let Some(shard) = options.shard {
+        result.shard = Some(keep_shard(session, shard, &mut batches, options));
     }
-    report.baseline = changes;
-    if report.solutions.is_empty() && report.errors.is_empty() && !crew.cancel.is_requested() {
-        report.errors.push(Fault::new(
+    if options.fail_fast
+        && problems
+            .iter()
+            .flat_map(|built| &built.solutions)
+            .any(fails_to_compile)
+    {
+        batches.iter_mut().for_each(Batch::run_nothing);
+    }
+    let batch_options = BatchOptions {
+        fail_fast: options.fail_fast,
+        runs_all_cases: options.runs_all_cases,
+        explain: options.explain,
+    };
+    let outcomes = judge_batches(session, &batches, batch_options, diagnostics);
+
+    for (built, cases) in problems.iter().zip(outcomes) {
+        let solutions = solution_results(session.pool.worker(), built, cases, plan, options);
+        if let (Some(baseline), Some(changes)) = (options.baseline, &mut result.baseline) {
+            baseline.compare_results(session.pool.worker(), built, &solutions, changes);
+        }
+        result.problems.push(built.result(solutions, &plan.root));
+    }
+    if result.solutions().next().is_none() && !diagnostics.has_errors() {
+        diagnostics.error(Error::new(
             "nothing to judge: no problem has both a case and a solution that can be run",
         ));
     }
-    plan.report
+    Ok(result)
 }
 
 /// In a whole project, a problem that is not ready yet only earns a warning.
-fn has_work(problem: &Problem, is_one_of_many: bool, report: &mut Report) -> bool {
-    let (path, lacks) = match (problem.cases.is_empty(), problem.solutions.is_empty()) {
-        (false, false) => return true,
-        (true, _) => (problem.case_folder.clone(), "cases"),
-        (false, true) => (
+fn has_work(task: &Task, plan: &Plan, diagnostics: &mut Diagnostics) -> bool {
+    let problem = &task.problem;
+    let (folder, lacking) = if problem.cases.is_empty() {
+        (Some(&problem.case_folder), "cases")
+    } else if task.solutions.is_empty() {
+        (
             problem
-                .package
+                .solution_folder
                 .as_ref()
-                .map_or(report.root.join("solutions").join(&problem.id), |rules| {
-                    rules.folder.clone()
-                }),
+                .or(problem.read_only_folder.as_ref()),
             "solutions",
-        ),
-    };
-    let faults = if is_one_of_many {
-        &mut report.warnings
+        )
     } else {
-        &mut report.errors
+        return true;
     };
-    faults.push(Fault::at(
-        path,
-        format!("`{}` has no {lacks}, so it is not judged", problem.id),
-    ));
+    let message = format!("`{}` has no {lacking}, so it is not judged", problem.id);
+    let diagnostic = Diagnostic::at(folder.unwrap_or(&plan.root), message);
+    if plan.is_whole_project {
+        diagnostics.warn(diagnostic);
+    } else {
+        diagnostics.error(diagnostic);
+    }
     false
 }
 
-/// Returns, for each problem, the part that holds its first case.
-fn keep_shard(shard: Shard, lineups: &mut [Lineup]) -> Vec<u64> {
-    let mut dealt: u64 = 0;
-    let deal = |lineup: &mut Lineup| {
-        let first_part = dealt % shard.of + 1;
-        lineup.jury.problem.cases.retain(|_| {
-            dealt += 1;
-            shard.holds(dealt - 1)
+fn fails_to_compile(built: &BuiltSolution) -> bool {
+    built.compile_errors().is_some() && !built.solution.expectation.permits_compile_error()
+}
+
+/// Leaves each batch with this shard's cases. The cases of all problems are counted as one list.
+fn keep_shard(
+    session: &Session,
+    shard: Shard,
+    batches: &mut [Batch<'_>],
+    options: RunOptions<'_>,
+) -> ShardInfo {
+    let identity = identity(
+        session,
+        batches.iter().map(|batch| batch.problem),
+        &options.runs_all_cases,
+    );
+    let mut first_parts: Vec<u64> = Vec::new();
+    let mut position: u64 = 0;
+    for batch in batches {
+        first_parts.push(shard.part_of(position));
+        batch.cases.retain(|_| {
+            position += 1;
+            shard.holds(position - 1)
         });
-        first_part
+    }
+    ShardInfo {
+        shard,
+        identity,
+        first_parts,
+        scope: String::new(),
+    }
+}
+
+/// `cases` has a list for each of the problem's solutions.
+fn solution_results(
+    worker: &Worker,
+    built: &BuiltProblem,
+    cases: Vec<Vec<CaseResult>>,
+    plan: &Plan,
+    options: RunOptions<'_>,
+) -> Vec<SolutionResult> {
+    let mut results: Vec<SolutionResult> = Vec::new();
+    for (solution, cases) in built.solutions.iter().zip(cases) {
+        let mut result = solution.result(Runs::Cases(cases), &plan.root);
+        result.runs_all_cases = options.runs_all_cases;
+        result.has_every_case = !plan.is_partial && options.shard.is_none();
+        add_sandbox_hint(worker, built, solution, &mut result);
+        results.push(result);
+    }
+    results
+}
+
+/// For the first unexpected failure, which is the one that reports show.
+fn add_sandbox_hint(
+    worker: &Worker,
+    built: &BuiltProblem,
+    solution: &BuiltSolution,
+    result: &mut SolutionResult,
+) {
+    let Some(position) = result
+        .graded_cases()
+        .position(|(_, is_unexpected)| is_unexpected)
+    else {
+        return;
     };
-    lineups.iter_mut().map(deal).collect()
+    let (Ok(program), Runs::Cases(cases)) = (&solution.program, &mut result.runs) else {
+        return;
+    };
+    let failure = &mut cases[position];
+    if let Some(case) = built.problem.case_named(&failure.name)
+        && let Ok(testcase) = built.input_again(worker, case)
+    {
+        built.add_sandbox_hint(
+            worker,
+            &built.executable(program, built.limits),
+            &testcase,
+            &mut failure.judgement,
+        );
+    }
 }

@@ -2,141 +2,194 @@
 
 use std::ops::ControlFlow;
 
-use super::{Field, Search, Tried, begin, end, narrowed};
-use crate::model::{Fault, Report, Result, Shard, ShardReport};
-use crate::project::Problem;
+use super::tester::{InputOutcome, Tester};
+use super::{Search, SearchError, build_for_search, narrowed_shape};
+use crate::diagnostics::Diagnostics;
+use crate::error::{Error, Result};
+use crate::evaluate::{Needs, Task};
+use crate::model::{SearchResult, Shard, ShardInfo};
 use crate::run::identity;
-use crate::schedule::Crew;
+use crate::session::Session;
 use crate::shape::{Count, MAX_INPUTS, Narrowing, Shape};
 use crate::text::{count, grouped};
 
+struct Proof<'a> {
+    shape: &'a Shape,
+    /// How many inputs the shape allows.
+    total: u64,
+    shard: Shard,
+    /// How many of this shard's inputs have been tried, and how many of those were ruled out.
+    reached: u64,
+    ruled_out: u64,
+}
+
 pub fn prove(
-    crew: &mut Crew,
-    mut problem: Problem,
+    session: &mut Session,
+    task: Task,
     narrowings: &[Narrowing],
     shard: Option<Shard>,
-    report: &mut Report,
+    diagnostics: &mut Diagnostics,
 ) -> Result<Search> {
-    let shape = narrowed(&problem, narrowings)?;
+    let shape = narrowed_shape(&task.problem, narrowings)?;
     let total = match shape.count(MAX_INPUTS) {
-        Count::Exactly(0) => {
-            return Err(Fault::new(
-                "the shape allows no input at all within these bounds",
-            ));
-        }
+        Count::Exactly(0) => return Err(SearchError::EmptyShape.into()),
         Count::Exactly(total) => total,
-        Count::AtLeast(least) => return Err(refusal(&shape, least)),
+        Count::AtLeast(least) => return Err(too_many_inputs(&shape, least)),
     };
-    let narrowed: Vec<String> = shape
+    let scope = describe_scope(&shape, narrowings, total);
+    let problem = build_for_search(session, task, Needs::GRADING, diagnostics)?;
+    let tester = Tester::new(&problem);
+    let mut results = tester.new_results();
+    let mut proof = Proof {
+        shape: &shape,
+        total,
+        shard: shard.unwrap_or(Shard::WHOLE),
+        reached: 0,
+        ruled_out: 0,
+    };
+    if let Err(error) = proof.run(session, &tester, &mut results)
+        && !session.cancel.is_requested()
+    {
+        diagnostics.error(error);
+    }
+    tester.add_remarks(session.pool.worker(), &mut results, diagnostics);
+
+    let coverage = proof.describe(&scope);
+    let shard = shard.map(|shard| {
+        let identity = identity(session, [&problem], &("prove", &scope));
+        ShardInfo {
+            shard,
+            identity,
+            first_parts: Vec::new(),
+            scope,
+        }
+    });
+    Ok(Search {
+        problem,
+        results,
+        coverage,
+        seed: None,
+        shard,
+    })
+}
+
+impl Proof<'_> {
+    /// How many of the inputs are this shard's.
+    fn share(&self) -> u64 {
+        (self.total + self.shard.of - self.shard.part) / self.shard.of
+    }
+
+    fn run(
+        &mut self,
+        session: &mut Session,
+        tester: &Tester<'_>,
+        results: &mut [SearchResult],
+    ) -> Result<()> {
+        let shard = self.shard;
+        let reference = tester.problem.reference.as_ref();
+        let inputs = (0..self.total)
+            .zip(self.shape.all_inputs())
+            .filter(|&(position, _)| shard.holds(position));
+        let mut error: Option<Error> = None;
+        session.progress.begin("proving", Some(self.share()));
+        session.pool.run(
+            inputs.take_while(|_| !tester.is_done()),
+            |worker, (position, input)| {
+                let text = input.text();
+                let outcome = tester.test_remaining(worker, text.as_bytes(), reference)?;
+                Ok((position, text, outcome))
+            },
+            |tested: Result<_>| {
+                match tested {
+                    Ok((position, text, outcome)) => {
+                        session.progress.step();
+                        self.count(&outcome);
+                        tester.record(results, text.as_bytes(), position, outcome);
+                    }
+                    Err(cause) => error = Some(cause),
+                }
+                if error.is_some() || tester.is_done() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        );
+        match error {
+            Some(error) => Err(error),
+            None if self.ruled_out == self.total => Err(SearchError::NothingProved.into()),
+            None => Ok(()),
+        }
+    }
+
+    fn count(&mut self, outcome: &InputOutcome) {
+        self.reached += 1;
+        if let InputOutcome::RuledOut(_) = outcome {
+            self.ruled_out += 1;
+        }
+    }
+
+    fn describe(&self, scope: &str) -> String {
+        let Shard { part, of } = self.shard;
+        let part = if of > 1 {
+            format!("part {part} of {of} of ")
+        } else {
+            String::new()
+        };
+        let mut text = if self.reached < self.share() {
+            format!("the first {} of {part}the {scope}", grouped(self.reached))
+        } else {
+            format!("{part}all {scope}")
+        };
+        if self.ruled_out > 0 {
+            text += &format!(
+                ", less {} that the problem rules out",
+                grouped(self.ruled_out)
+            );
+        }
+        text
+    }
+}
+
+fn describe_scope(shape: &Shape, narrowings: &[Narrowing], total: u64) -> String {
+    let bounds: Vec<String> = shape
         .scope_of(narrowings)
         .iter()
         .map(Narrowing::to_string)
         .collect();
-    let with = if narrowed.is_empty() { "" } else { " with " };
-    let scope = format!(
-        "{} of the shape{with}{}",
-        count(total, "input"),
-        narrowed.join(", ")
-    );
-    problem.generator = None;
-    let (lineup, mut tallies) = begin(crew, problem, report)?;
-    report.shard = shard.map(|shard| {
-        let flags = ("prove", &scope, crew.mode, crew.confines);
-        let inputs = identity(&crew.builder, [&lineup.jury.problem], &flags);
-        ShardReport {
-            shard,
-            inputs,
-            first_parts: Vec::new(),
-            scope: scope.clone(),
-        }
-    });
-    let field = Field::new(&lineup);
-    let shard = shard.unwrap_or(Shard { part: 1, of: 1 });
-    let share = (total + shard.of - shard.part) / shard.of;
-
-    let (mut reached, mut ruled_out) = (0, 0);
-    let mut fault: Option<Fault> = None;
-    crew.progress.begin("proving", Some(share));
-    crew.pool.run(
-        (0..total)
-            .zip(shape.all_inputs())
-            .filter(|&(position, _)| shard.holds(position))
-            .take_while(|_| !field.is_over()),
-        |worker, (position, input)| {
-            let text = input.text();
-            (
-                field.try_on_unbroken(worker, text.as_bytes(), lineup.jury.reference.as_ref()),
-                text,
-                position,
-            )
-        },
-        |(tried, text, position)| {
-            let Ok(tried) = tried.map_err(|cause| fault = Some(cause)) else {
-                return ControlFlow::Break(());
-            };
-            crew.progress.step();
-            reached += 1;
-            ruled_out += u64::from(matches!(tried, Tried::RuledOut(_)));
-            field.record(&mut tallies, text.as_bytes(), position, tried);
-            if field.is_over() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        },
-    );
-    report
-        .errors
-        .extend(fault.filter(|_| !crew.cancel.is_requested()));
-    field.add_remarks(crew.pool.worker(), &mut tallies, report);
-    if ruled_out == total {
-        report.errors.push(Fault::new(
-            "the validator rules out every input, so nothing is proved",
-        ));
+    let mut scope = format!("{} of the shape", count(total, "input"));
+    if !bounds.is_empty() {
+        scope += &format!(" with {}", bounds.join(", "));
     }
-
-    let part = if shard.of > 1 {
-        format!("part {} of {} of ", shard.part, shard.of)
-    } else {
-        String::new()
-    };
-    let extent = if reached < share {
-        format!("the first {} of {part}the", grouped(reached))
-    } else {
-        format!("{part}all")
-    };
-    let less = if ruled_out > 0 {
-        format!(", less {} that the problem rules out", grouped(ruled_out))
-    } else {
-        String::new()
-    };
-    Ok(end(
-        lineup,
-        tallies,
-        format!("{extent} {scope}{less}"),
-        None,
-    ))
+    scope
 }
 
-fn refusal(shape: &Shape, least: u64) -> Fault {
-    let bound = if least == u64::MAX {
-        "10^19".into()
-    } else {
-        grouped(least)
-    };
-    let size = match least > MAX_INPUTS {
-        true => format!(
-            "the shape allows at least {bound} inputs, and a proof takes {} at most",
+fn too_many_inputs(shape: &Shape, least: u64) -> Error {
+    let size = if least > MAX_INPUTS {
+        let least = if least == u64::MAX {
+            "10^19".into()
+        } else {
+            grouped(least)
+        };
+        format!(
+            "the shape allows at least {least} inputs, and a proof takes {} at most",
             grouped(MAX_INPUTS)
-        ),
-        false => "the inputs of this shape are too hard to count".into(),
+        )
+    } else {
+        "the inputs of this shape are too hard to count".into()
     };
-    let advice = match shape.small_scope() {
-        Some((scope, inputs)) => {
-            let flags: Vec<String> = scope.iter().map(|narrowing| format!("--set {narrowing}")).collect();
-            format!("a scope of {} would fit: {}", count(inputs, "input"), flags.join(" "))
-        }
-        None => "name its values, as in `a = ints(n, 1, 1e9)`, and narrow them with --set a=1..3; or use `judge stress`".into(),
+    let Some((scope, inputs)) = shape.small_scope() else {
+        let advice =
+            "name its values, as in `a = ints(n, 1, 1e9)`, and narrow them with --set a=1..3";
+        return Error::new(format!("{size}\n{advice}; or use `judge stress`"));
     };
-    Fault::new(format!("{size}\n{advice}"))
+    let flags: Vec<String> = scope
+        .iter()
+        .map(|narrowing| format!("--set {narrowing}"))
+        .collect();
+    Error::new(format!(
+        "{size}\na scope of {} would fit: {}",
+        count(inputs, "input"),
+        flags.join(" ")
+    ))
 }

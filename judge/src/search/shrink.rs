@@ -1,13 +1,12 @@
 //! Replaces a counterexample by a smaller one with the same verdict.
 
-use super::stress::{Budget, Supply};
-use super::{Field, Tried, counterexample};
-use crate::exec::Worker;
+use super::inputs::{InputSource, RandomInputs, generator_size};
+use super::tester::Tester;
+use crate::evaluate::Executable;
 use crate::model::{Counterexample, Verdict};
-use crate::schedule::Crew;
-use crate::shape::Attempt;
+use crate::session::Session;
+use crate::shape::{Attempt, Input, Shape};
 use crate::text::count;
-use crate::trial::Contestant;
 
 const MAX_ATTEMPTS: u64 = 3000;
 /// Each of these costs a whole time limit.
@@ -15,103 +14,135 @@ const MAX_TIME_OUTS: u64 = 12;
 /// How many inputs the generator is asked for at each smaller size.
 const TRIES_PER_SIZE: u64 = 30;
 
-pub fn shrink(
-    crew: &mut Crew,
-    field: &Field<'_>,
+pub struct Shrinking<'a> {
+    session: &'a mut Session,
+    tester: &'a Tester<'a>,
     solution: usize,
-    source: (&Supply<'_>, &Budget),
-    reference: Option<&Contestant>,
-    found: &mut Counterexample,
-) {
-    let (supply, budget) = source;
-    let (verdict, position) = (found.verdict, found.position);
-    if verdict == Verdict::Je {
-        return;
+    reference: Option<&'a Executable>,
+    /// The smallest so far.
+    found: &'a mut Counterexample,
+    time_outs: u64,
+}
+
+impl<'a> Shrinking<'a> {
+    pub fn new(
+        session: &'a mut Session,
+        tester: &'a Tester<'a>,
+        solution: usize,
+        reference: Option<&'a Executable>,
+        found: &'a mut Counterexample,
+    ) -> Shrinking<'a> {
+        Shrinking {
+            session,
+            tester,
+            solution,
+            reference,
+            found,
+            time_outs: 0,
+        }
     }
-    crew.progress.begin("shrinking", None);
-    let mut smallest = found.bytes.clone();
-    let mut time_outs = 0;
-    let mut attempt = |worker: &mut Worker, input: &[u8]| {
-        crew.progress.step();
-        if time_outs >= MAX_TIME_OUTS {
+
+    pub fn shrink(mut self, inputs: RandomInputs<'_>) {
+        if self.found.judgement.verdict == Verdict::Je {
+            return;
+        }
+        self.session.progress.begin("shrinking", None);
+        match inputs.source {
+            InputSource::Shape(shape) => {
+                if let Ok(input) = inputs.draw(shape, self.found.position) {
+                    self.shrink_by_shape(shape, input);
+                }
+            }
+            InputSource::Generator(generator) => {
+                self.shrink_by_generator(inputs, generator);
+                if let Some(shape) = &inputs.problem.problem.shape
+                    && let Some(input) = shape.read(&self.found.input)
+                {
+                    self.shrink_by_shape(shape, input);
+                }
+            }
+        }
+    }
+
+    /// Keeps `input` as the counterexample if it fails in the same way.
+    fn attempt(&mut self, input: &[u8]) -> Attempt {
+        self.session.progress.step();
+        if self.time_outs >= MAX_TIME_OUTS {
             return Attempt::Abandon;
         }
-        let judgement = match field.try_input(worker, input, reference, |index| index == solution) {
-            Ok(Tried::Judged(mut judgements)) => judgements.swap_remove(solution),
-            Err(_) if worker.cancel.is_requested() => return Attempt::Abandon,
-            _ => None,
+        let judgement = match self.tester.test_one(
+            self.session.pool.worker(),
+            input,
+            self.reference,
+            self.solution,
+        ) {
+            Ok(Some(judgement)) => judgement,
+            Err(_) if self.session.cancel.is_requested() => return Attempt::Abandon,
+            Ok(None) | Err(_) => return Attempt::Differs,
         };
-        time_outs += u64::from(
-            judgement
-                .as_ref()
-                .is_some_and(|judgement| judgement.verdict == Verdict::Tle),
-        );
-        let Some(judgement) = judgement.filter(|judgement| judgement.verdict == verdict) else {
+        if judgement.verdict == Verdict::Tle {
+            self.time_outs += 1;
+        }
+        if judgement.verdict != self.found.judgement.verdict {
             return Attempt::Differs;
-        };
-        *found = counterexample(input, judgement, position);
+        }
+        self.found.input = input.into();
+        self.found.judgement = judgement;
         Attempt::StillFails
-    };
-
-    let worker = crew.pool.worker();
-    let mut notes: Vec<String> = Vec::new();
-    if let Supply::Generator(generator) = supply {
-        let first = Budget::generator_size(position);
-        let sizes = std::iter::successors(Some(1), |size| Some(size + 1 + size / 4))
-            .take_while(|&size| size < first);
-        let mut smaller = sizes.flat_map(|size| {
-            (0..TRIES_PER_SIZE).map(move |round| (size, u64::MAX - size * TRIES_PER_SIZE - round))
-        });
-        let failing = smaller.find_map(|(size, position)| {
-            let Ok(input) = budget.generate(worker, field.jury, generator, position, size) else {
-                return Some(None);
-            };
-            match attempt(worker, &input) {
-                Attempt::StillFails => Some(Some((size, input))),
-                Attempt::Differs => None,
-                Attempt::Abandon => Some(None),
-            }
-        });
-        notes.push(match failing.flatten() {
-            Some((size, input)) => {
-                smallest = input;
-                format!("first failed at SIZE {first}; this one has SIZE {size}")
-            }
-            None => format!("failed at SIZE {first}, and no failure was found at a smaller one"),
-        });
     }
-    let shaped = match supply {
-        Supply::Shape(shape) => budget
-            .draw(shape, position)
-            .ok()
-            .map(|input| (*shape, input)),
-        Supply::Generator(_) => field
-            .jury
-            .problem
-            .shape
-            .as_ref()
-            .and_then(|shape| Some((shape, shape.read(&smallest)?))),
-    };
-    if let Some((shape, input)) = shaped {
+
+    fn shrink_by_generator(&mut self, inputs: RandomInputs<'_>, generator: &Executable) {
+        let first = generator_size(self.found.position);
+        let note = match self.smallest_failing_size(inputs, generator, first) {
+            Some(size) => format!("first failed at SIZE {first}; this one has SIZE {size}"),
+            None => format!("failed at SIZE {first}, and no failure was found at a smaller one"),
+        };
+        self.found.notes.push(note);
+    }
+
+    fn smallest_failing_size(
+        &mut self,
+        inputs: RandomInputs<'_>,
+        generator: &Executable,
+        below: u64,
+    ) -> Option<u64> {
+        let mut size = 1;
+        while size < below {
+            for round in 0..TRIES_PER_SIZE {
+                // Counted from the far end, so that these are not the inputs of the search.
+                let position = u64::MAX - size * TRIES_PER_SIZE - round;
+                let input = inputs
+                    .generate(self.session.pool.worker(), generator, position, size)
+                    .ok()?;
+                match self.attempt(&input) {
+                    Attempt::StillFails => return Some(size),
+                    Attempt::Abandon => return None,
+                    Attempt::Differs => {}
+                }
+            }
+            size += 1 + size / 4;
+        }
+        None
+    }
+
+    fn shrink_by_shape<'s>(&mut self, shape: &'s Shape, input: Input<'s>) {
         let size = input.size();
         let shrunk = shape.shrink(input, MAX_ATTEMPTS, &mut |text| {
-            attempt(worker, text.as_bytes())
+            self.attempt(text.as_bytes())
         });
-        let ending = if shrunk.is_finished {
-            ""
-        } else {
-            "; shrinking was cut short, so a smaller one may exist"
-        };
-        let from = if shrunk.size < size {
+        let mut note = if shrunk.size < size {
             format!("shrunk from {size} to")
         } else {
             "kept at".into()
         };
-        notes.push(format!(
-            "{from} {} in {}{ending}",
+        note += &format!(
+            " {} in {}",
             count(shrunk.size, "item"),
             count(shrunk.attempts, "attempt")
-        ));
+        );
+        if !shrunk.is_finished {
+            note += "; shrinking was cut short, so a smaller one may exist";
+        }
+        self.found.notes.push(note);
     }
-    found.notes = notes;
 }

@@ -1,28 +1,32 @@
 //! Runs random inputs, from small to large.
 //!
-//! An input depends only on the seed and its position, and results are taken in that order, so a
-//! search does not depend on how many workers share it.
+//! Results are taken in the order of the inputs, so the first failure is the same for any number of
+//! workers. How far a search gets in its time, and which sizes its reference manages, are not.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use fastrand::Rng;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-use super::{Field, Search, Tried, begin, end, narrowed, shrink};
-use crate::check::failure;
-use crate::exec::{Stdin, Worker};
-use crate::model::{Fault, Limits, Report, Result};
-use crate::project::Problem;
-use crate::schedule::Crew;
-use crate::shape::{Input, Narrowing, Shape};
-use crate::text::{Data, count, grouped};
-use crate::trial::{Contestant, Jury, Refusal};
+use super::inputs::{InputSource, RandomInput, RandomInputs};
+use super::shrink::Shrinking;
+use super::tester::{InputOutcome, Tester};
+use super::{Search, SearchError, build_for_search, narrowed_shape};
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::error::{Error, Result};
+use crate::evaluate::{BuiltProblem, Executable, Needs, Task};
+use crate::exec::Worker;
+use crate::model::{Limits, SearchResult};
+use crate::problem::Problem;
+use crate::session::Session;
+use crate::shape::{Narrowing, Shape};
+use crate::text::count;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// So many unusable inputs in a row mean that there are no others.
 const MAX_MISSES: u64 = 1000;
+/// The first inputs are as small as any, so the reference gets all its time for them.
+const SMALLEST_INPUTS: u64 = 3;
 
 pub struct Budget {
     pub seed: u64,
@@ -30,266 +34,260 @@ pub struct Budget {
     pub time: Option<Duration>,
 }
 
-pub(super) enum Supply<'a> {
-    Shape(&'a Shape),
-    Generator(&'a Contestant),
-}
-
-impl Budget {
-    fn random(&self, position: u64) -> Rng {
-        Rng::with_seed(xxh3_64_with_seed(&position.to_le_bytes(), self.seed))
-    }
-
-    /// Most inputs stay small, where most bugs show and runs are quick. Every fourth one may grow,
-    /// and can pass a million items within the first 200.
-    pub(super) fn draw<'a>(&self, shape: &'a Shape, position: u64) -> Result<Input<'a>> {
-        let mut random = self.random(position);
-        let reach = match position % 4 {
-            3 => {
-                let most = (2.0 + position as f64 / 10.0).min(22.0);
-                let is_at_most = position < 200 || random.u8(..8) == 0;
-                (if is_at_most {
-                    most
-                } else {
-                    most * random.f64().powi(2)
-                })
-                .exp2() as u64
-            }
-            _ => random.u64(0..=(1 + position / 6).min(12)),
-        };
-        shape.draw(&mut random, reach).map_err(Fault::new)
-    }
-
-    /// SIZE rises from 1 in sweeps, each of which goes higher than the last.
-    pub(super) fn generator_size(position: u64) -> u64 {
-        const SWEEP: u64 = 20;
-        let top = (10 * (position / SWEEP + 1)) as f64;
-        top.powf((position % SWEEP) as f64 / (SWEEP - 1) as f64)
-            .round() as u64
-    }
-
-    /// The generator's output, as a solution would get it.
-    pub(super) fn generate(
-        &self,
-        worker: &mut Worker,
-        jury: &Jury,
-        generator: &Contestant,
-        position: u64,
-        size: u64,
-    ) -> Result<Vec<u8>> {
-        // Small enough for any language's `int`.
-        let arguments =
-            [self.random(position).u64(..1 << 31), size].map(|number| number.to_string());
-        let fault = |cause: String| {
-            Fault::at(
-                &generator.program.source.path,
-                format!("run with {}, the generator {cause}", arguments.join(" ")),
-            )
-        };
-        let mut running = worker.jury()?.run(
-            &generator.profile,
-            arguments.iter().map(Into::into).collect(),
-            Stdin::Data(&Data::Bytes(Vec::new())),
-        )?;
-        let mut text: Vec<u8> = Vec::new();
-        std::io::copy(&mut running, &mut text)?;
-        if let Some(failure) = failure(
-            &running.finish()?,
-            &generator.profile.limits,
-            &generator.program.source.path,
-        ) {
-            return Err(fault(format!("failed: {}", failure.message)));
-        }
-        drop(running);
-        match jury.clean(worker, Data::Bytes(text)) {
-            Ok(input) => Ok(input.head(u64::MAX)?),
-            Err(Refusal::Invalid(cause)) => Err(fault(format!(
-                "printed an input that does not fit the shape: {cause}"
-            ))),
-            Err(other) => Err(other.into_fault()),
-        }
-    }
+struct Stress<'a> {
+    tester: Tester<'a>,
+    inputs: RandomInputs<'a>,
+    budget: &'a Budget,
+    /// The reference under a limit near the solutions' own.
+    limited_reference: Option<Executable>,
+    /// Larger inputs are too much for the reference.
+    max_size: AtomicU64,
 }
 
 /// One input and what became of it.
-struct Drawn {
+struct Tested {
     position: u64,
-    size: u64,
-    text: Vec<u8>,
-    /// `None` if it was above the cap.
-    tried: Option<Tried>,
+    input: RandomInput,
+    outcome: InputOutcome,
+}
+
+#[derive(Default)]
+struct Coverage {
+    runs: u64,
+    /// Inputs since the last that could be used.
+    misses: u64,
+    largest_size: u64,
+    has_had_text: bool,
 }
 
 pub fn stress(
-    crew: &mut Crew,
-    mut problem: Problem,
+    session: &mut Session,
+    task: Task,
     narrowings: &[Narrowing],
     budget: &Budget,
-    report: &mut Report,
+    diagnostics: &mut Diagnostics,
 ) -> Result<Search> {
-    problem.generator.take_if(|_| !narrowings.is_empty());
-    let shape = problem
-        .generator
-        .is_none()
-        .then(|| narrowed(&problem, narrowings))
-        .transpose()
-        .map_err(|fault| match &problem.shape {
-            None => Fault::new(format!("{fault}; a `generator` would do too")),
-            Some(_) => fault,
-        })?;
-    let (lineup, mut tallies) = begin(crew, problem, report)?;
-    let (jury, field) = (&lineup.jury, Field::new(&lineup));
-    let Some(supply) = shape
-        .as_ref()
-        .map(Supply::Shape)
-        .or(jury.generator.as_ref().map(Supply::Generator))
-    else {
-        return Err(Fault::new("there is neither a shape nor a generator"));
+    let shape = shape_to_draw_from(&task.problem, narrowings)?;
+    let needs = Needs {
+        generator: shape.is_none(),
+        ..Needs::GRADING
     };
-    // At its full ten times the limit, one large input could use up the whole search.
-    let leash = jury.problem.limits.time.max(Duration::from_secs(1));
-    let hurried = jury.reference.as_ref().map(|own| {
-        jury.contestant(
-            &own.program,
-            Limits {
-                time: leash,
-                ..own.profile.limits
+    let problem = build_for_search(session, task, needs, diagnostics)?;
+    let source = match (&shape, &problem.generator) {
+        (Some(shape), _) => InputSource::Shape(shape),
+        (None, Some(generator)) => InputSource::Generator(generator),
+        (None, None) => return Err(SearchError::NoShape.into()),
+    };
+    let stress = Stress {
+        tester: Tester::new(&problem),
+        inputs: RandomInputs {
+            problem: &problem,
+            source,
+            seed: budget.seed,
+        },
+        budget,
+        limited_reference: limited_reference(&problem),
+        max_size: AtomicU64::new(u64::MAX),
+    };
+
+    let mut results = stress.tester.new_results();
+    let mut coverage = Coverage::default();
+    if let Err(error) = stress.search(session, &mut results, &mut coverage)
+        && !session.cancel.is_requested()
+    {
+        diagnostics.error(error);
+    }
+    stress.shrink(session, &mut results);
+    stress
+        .tester
+        .add_remarks(session.pool.worker(), &mut results, diagnostics);
+    diagnostics.warn_all(stress.size_warning());
+    let coverage = stress.describe(&coverage);
+    Ok(Search {
+        problem,
+        results,
+        coverage,
+        seed: Some(budget.seed),
+        shard: None,
+    })
+}
+
+/// `None` if the generator is to be used, which knows nothing of `--set`.
+fn shape_to_draw_from(problem: &Problem, narrowings: &[Narrowing]) -> Result<Option<Shape>> {
+    if problem.generator.is_some() && narrowings.is_empty() {
+        return Ok(None);
+    }
+    if problem.shape.is_none() {
+        return Err(Error::from(SearchError::NoShape).followed_by("; a `generator` would do too"));
+    }
+    narrowed_shape(problem, narrowings).map(Some)
+}
+
+/// At its full ten times the limit, one large input could use up the whole search.
+fn limited_reference(problem: &BuiltProblem) -> Option<Executable> {
+    let reference = problem.reference.as_ref()?;
+    let reference_limit = problem.limits.time.max(Duration::from_secs(1));
+    Some(problem.executable(
+        &reference.program,
+        Limits {
+            time: reference_limit,
+            ..reference.profile.limits
+        },
+    ))
+}
+
+impl Stress<'_> {
+    fn search(
+        &self,
+        session: &mut Session,
+        results: &mut [SearchResult],
+        coverage: &mut Coverage,
+    ) -> Result<()> {
+        let time = match (self.budget.time, self.budget.runs) {
+            (Some(time), _) => time,
+            (None, Some(_)) => Duration::MAX,
+            (None, None) => DEFAULT_TIME,
+        };
+        let started = Instant::now();
+        let goes_on =
+            |&position: &u64| !self.tester.is_done() && (position == 0 || started.elapsed() < time);
+        let mut error: Option<Error> = None;
+        session.progress.begin(
+            &format!("stressing with seed {}", self.budget.seed),
+            self.budget.runs,
+        );
+        session.pool.run(
+            (0..).take_while(goes_on),
+            |worker, position| self.test(worker, position),
+            |tested| {
+                let runs_before = coverage.runs;
+                error = tested
+                    .and_then(|tested| self.record(tested, results, coverage))
+                    .err();
+                if coverage.runs > runs_before {
+                    session.progress.step();
+                }
+                if error.is_some() || self.is_over(coverage) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             },
-        )
-    });
-    let cap = AtomicU64::new(u64::MAX);
-    let time = budget
-        .time
-        .or(budget.runs.is_none().then_some(DEFAULT_TIME));
-    let started = Instant::now();
-
-    let (mut runs, mut misses, mut largest) = (0, 0, 0);
-    let mut has_had_text = false;
-    let mut fault: Option<Fault> = None;
-    crew.progress
-        .begin(&format!("stressing with seed {}", budget.seed), budget.runs);
-    crew.pool.run(
-        (0..).take_while(|&position| {
-            !field.is_over() && (position == 0 || time.is_none_or(|time| started.elapsed() < time))
-        }),
-        |worker, position: u64| -> Result<Drawn> {
-            let (size, text) = match supply {
-                Supply::Shape(shape) => budget
-                    .draw(shape, position)
-                    .map(|input| (input.size(), Some(input.text().into_bytes())))?,
-                Supply::Generator(_) => (Budget::generator_size(position), None),
-            };
-            if size > cap.load(Relaxed) {
-                return Ok(Drawn {
-                    position,
-                    size,
-                    text: Vec::new(),
-                    tried: None,
-                });
-            }
-            let text = match (text, &supply) {
-                (None, Supply::Generator(generator)) => {
-                    budget.generate(worker, jury, generator, position, size)?
-                }
-                (text, _) => text.unwrap_or_default(),
-            };
-            // The first inputs are as small as any, so the reference gets all its time for them.
-            let reference = if position < 3 {
-                jury.reference.as_ref()
-            } else {
-                hurried.as_ref()
-            };
-            Ok(Drawn {
-                position,
-                size,
-                tried: Some(field.try_on_unbroken(worker, &text, reference)?),
-                text,
-            })
-        },
-        |drawn| {
-            let Ok(Drawn {
-                position,
-                size,
-                text,
-                tried,
-            }) = drawn.map_err(|cause| fault = Some(cause))
-            else {
-                return ControlFlow::Break(());
-            };
-            misses += 1;
-            has_had_text |= !text.trim_ascii().is_empty();
-            match tried.filter(|_| size <= cap.load(Relaxed)) {
-                Some(Tried::RuledOut(cause)) if misses >= MAX_MISSES => {
-                    fault = Some(Fault::new(format!(
-                        "{} in a row were ruled out; the last: {cause}",
-                        count(misses, "input")
-                    )));
-                    return ControlFlow::Break(());
-                }
-                None | Some(Tried::RuledOut(_)) => {}
-                Some(Tried::Unanswered {
-                    is_too_slow: true, ..
-                }) if runs > 0 => cap.store((size / 4).max(largest.min(size / 2)), Relaxed),
-                Some(tried) => {
-                    field.record(&mut tallies, &text, position, tried);
-                    (runs, misses, largest) = (runs + 1, 0, largest.max(size));
-                    crew.progress.step();
-                }
-            }
-            let is_done = field.is_over() || Some(runs) == budget.runs || misses > 2 * MAX_MISSES;
-            if is_done {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        },
-    );
-    let fault = fault.or_else(|| {
-        (runs == 0 && !field.is_over())
-            .then(|| Fault::new("every input was ruled out, so nothing was tested"))
-    });
-    let fault = fault.or_else(|| {
-        let generator = jury.generator.as_ref().filter(|_| !has_had_text)?;
-        Some(Fault::at(
-            &generator.program.source.path,
-            "the generator printed nothing; it must print the input on standard output",
-        ))
-    });
-    report
-        .errors
-        .extend(fault.filter(|_| !crew.cancel.is_requested()));
-
-    for (index, tally) in tallies.iter_mut().enumerate() {
-        if let Some(found) = &mut tally.counterexample {
-            shrink::shrink(
-                crew,
-                &field,
-                index,
-                (&supply, budget),
-                hurried.as_ref(),
-                found,
-            );
+        );
+        match error {
+            Some(error) => Err(error),
+            None => self.check_something_was_tested(coverage),
         }
     }
-    field.add_remarks(crew.pool.worker(), &mut tallies, report);
-    let measure = |size: u64| {
-        if shape.is_some() {
-            count(size, "item")
+
+    /// `None` if the input is too large.
+    fn test(&self, worker: &mut Worker, position: u64) -> Result<Option<Tested>> {
+        let Some(input) = self
+            .inputs
+            .at(worker, position, self.max_size.load(Relaxed))?
+        else {
+            return Ok(None);
+        };
+        let reference = if position < SMALLEST_INPUTS {
+            &self.tester.problem.reference
         } else {
-            format!("SIZE {}", grouped(size))
-        }
-    };
-    if let Some(cap) = Some(cap.into_inner()).filter(|&cap| cap < u64::MAX) {
-        report.warnings.push(Fault::new(format!(
-            "the reference is too slow for large inputs, so their size was capped at {}",
-            measure(cap)
-        )));
+            &self.limited_reference
+        };
+        let outcome = self
+            .tester
+            .test_remaining(worker, &input.text, reference.as_ref())?;
+        Ok(Some(Tested {
+            position,
+            input,
+            outcome,
+        }))
     }
-    let coverage = format!(
-        "{} of up to {}, with seed {}",
-        count(runs, "random input"),
-        measure(largest),
-        budget.seed
-    );
-    Ok(end(lineup, tallies, coverage, Some(budget.seed)))
+
+    fn record(
+        &self,
+        tested: Option<Tested>,
+        results: &mut [SearchResult],
+        coverage: &mut Coverage,
+    ) -> Result<()> {
+        coverage.misses += 1;
+        // The largest size may have fallen while this input was being tested.
+        let Some(Tested {
+            position,
+            input,
+            outcome,
+        }) = tested.filter(|tested| tested.input.size <= self.max_size.load(Relaxed))
+        else {
+            return Ok(());
+        };
+        coverage.has_had_text |= !input.text.trim_ascii().is_empty();
+        match outcome {
+            InputOutcome::RuledOut(cause) if coverage.misses >= MAX_MISSES => {
+                let misses = count(coverage.misses, "input");
+                return Err(Error::new(format!(
+                    "{misses} in a row were ruled out; the last: {cause}"
+                )));
+            }
+            InputOutcome::RuledOut(_) => {}
+            InputOutcome::Unanswered {
+                is_too_slow: true, ..
+            } if coverage.runs > 0 => {
+                let known_to_work = coverage.largest_size.min(input.size / 2);
+                self.max_size
+                    .store(known_to_work.max(input.size / 4), Relaxed);
+            }
+            outcome => {
+                self.tester.record(results, &input.text, position, outcome);
+                coverage.runs += 1;
+                coverage.misses = 0;
+                coverage.largest_size = coverage.largest_size.max(input.size);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_over(&self, coverage: &Coverage) -> bool {
+        self.tester.is_done()
+            || Some(coverage.runs) == self.budget.runs
+            || coverage.misses > 2 * MAX_MISSES
+    }
+
+    fn check_something_was_tested(&self, coverage: &Coverage) -> Result<()> {
+        if coverage.runs == 0 && !self.tester.is_done() {
+            return Err(SearchError::NothingTested.into());
+        }
+        match self.inputs.source {
+            InputSource::Generator(generator) if !coverage.has_had_text => {
+                Err(Error::at(generator.path(), SearchError::SilentGenerator))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn shrink(&self, session: &mut Session, results: &mut [SearchResult]) {
+        for (solution, result) in results.iter_mut().enumerate() {
+            if let Some(found) = &mut result.counterexample {
+                let reference = self.limited_reference.as_ref();
+                Shrinking::new(session, &self.tester, solution, reference, found)
+                    .shrink(self.inputs);
+            }
+        }
+    }
+
+    fn size_warning(&self) -> Option<Diagnostic> {
+        let max_size = self.max_size.load(Relaxed);
+        let size = self.inputs.describe_size(max_size);
+        (max_size < u64::MAX).then(|| {
+            Diagnostic::new(format!(
+                "the reference is too slow for large inputs, so their size was capped at {size}"
+            ))
+        })
+    }
+
+    fn describe(&self, coverage: &Coverage) -> String {
+        let (inputs, size) = (
+            count(coverage.runs, "random input"),
+            self.inputs.describe_size(coverage.largest_size),
+        );
+        format!("{inputs} of up to {size}, with seed {}", self.budget.seed)
+    }
 }

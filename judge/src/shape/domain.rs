@@ -1,229 +1,268 @@
-//! All the values that a list, string, grid or graph may take, once its sizes are known.
+//! All the values that a collection (a list, string, grid or graph) may take, once its sizes and
+//! bounds are known.
 //!
-//! Each is a flat row of integers: a letter is its place in the alphabet, and an edge is its two
-//! nodes and perhaps a weight.
+//! Every collection is stored as a flat row of integers: a letter is its index in the alphabet, and
+//! an edge is its two nodes and perhaps a weight.
 
 use std::fmt::Write;
 
-use super::expr::Span;
-use super::graph::{self, Builder};
+use super::combinatorics::{binomial, connected_graphs, graphs, max_edges, power, product};
+use super::graph::{Edge, GraphBuilder};
+use super::interval::Interval;
+
+/// The most inputs that a proof takes on, and so the largest count that has to be exact.
+pub const MAX_INPUTS: u64 = 10_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Domain<'a> {
-    List {
-        length: usize,
-        span: Span,
-        sorted: bool,
-        distinct: bool,
-    },
-    Text {
-        rows: Option<usize>,
-        columns: usize,
-        alphabet: &'a [char],
-    },
-    Edges {
-        nodes: usize,
-        edges: usize,
-        connected: bool,
-        weight: Option<Span>,
-    },
-}
-
-/// A product that stops at `u64::MAX`, and does not look at the factors after that.
-fn product(factors: impl Iterator<Item = u128>) -> u64 {
-    let mut factors = factors.map(|factor| u64::try_from(factor).ok());
-    factors
-        .try_fold(1_u64, |product, factor| product.checked_mul(factor?))
-        .unwrap_or(u64::MAX)
-}
-
-fn power(base: u128, exponent: usize) -> u64 {
-    product(std::iter::repeat_n(base, exponent.min(64)))
+    List(ListDomain),
+    Text(TextDomain<'a>),
+    Graph(GraphDomain),
 }
 
 impl Domain<'_> {
     /// How many integers make one value.
     pub fn length(&self) -> usize {
-        match *self {
-            Domain::List { length, .. } => length,
-            Domain::Text { rows, columns, .. } => rows.unwrap_or(1).saturating_mul(columns),
-            Domain::Edges { edges, .. } => edges * self.stride(),
+        match self {
+            Domain::List(list) => list.length,
+            Domain::Text(text) => text.letters(),
+            Domain::Graph(graph) => graph.edges.saturating_mul(graph.numbers_per_edge()),
         }
     }
 
-    /// How many integers make one edge.
-    pub fn stride(&self) -> usize {
-        2 + usize::from(matches!(
-            self,
-            Domain::Edges {
-                weight: Some(_),
-                ..
-            }
-        ))
-    }
-
-    /// The range of the integer at `index`, taken on its own.
-    pub fn span_at(&self, index: usize) -> Span {
-        match *self {
-            Domain::List { span, .. } => span,
-            Domain::Text { alphabet, .. } => Span {
-                low: 0,
-                high: alphabet.len() as i64 - 1,
-            },
-            Domain::Edges {
-                weight: Some(span), ..
-            } if index % 3 == 2 => span,
-            Domain::Edges { nodes, .. } => Span {
-                low: 1,
-                high: nodes as i64,
-            },
-        }
-    }
-
+    /// Why there is no value at all, if that is so. The other methods assume that there is one.
     pub fn why_empty(&self) -> Option<String> {
-        match *self {
-            Domain::List {
-                length: 1.., span, ..
-            }
-            | Domain::Edges {
-                edges: 1..,
-                weight: Some(span),
-                ..
-            } if span.width() == 0 => Some(format!("the range {span} is empty")),
-            Domain::List {
-                length,
-                span,
-                distinct: true,
-                ..
-            } if length as u128 > span.width() => {
-                Some(format!("{span} does not hold {length} distinct values"))
-            }
-            Domain::Edges { nodes, edges, .. } if edges as u128 > graph::most_edges(nodes) => {
-                Some(format!("{nodes} nodes cannot have {edges} edges"))
-            }
-            Domain::Edges {
-                nodes,
-                edges,
-                connected: true,
-                ..
-            } if edges + 1 < nodes => Some(format!("{edges} edges cannot connect {nodes} nodes")),
-            _ => None,
+        match self {
+            Domain::List(list) => list.why_empty(),
+            Domain::Text(_) => None,
+            Domain::Graph(graph) => graph.why_empty(),
         }
     }
 
     /// How many values there are: exact up to `MAX_INPUTS`, and a lower bound above.
     pub fn count(&self) -> u64 {
-        match *self {
-            Domain::List { length: 0, .. } => 1,
-            Domain::List {
-                length,
-                span,
-                sorted,
-                distinct,
-            } => {
-                let (width, picks) = (span.width(), length as u128);
-                match (sorted, distinct) {
-                    (false, false) => power(width, length),
-                    (false, true) => product((0..picks).map(|picked| width - picked)),
-                    (true, false) => graph::binomial(width + picks - 1, picks) as u64,
-                    (true, true) => graph::binomial(width, picks) as u64,
-                }
-            }
-            Domain::Text { alphabet, .. } => power(alphabet.len() as u128, self.length()),
-            Domain::Edges {
-                nodes,
-                edges,
-                connected,
-                weight,
-            } => {
-                // The edges of one graph may come in any order and either way round.
-                let weights = weight.map_or(1, Span::width);
-                let spellings = product((1..=edges as u128).map(|place| 2 * place * weights));
-                if spellings > super::MAX_INPUTS {
-                    return spellings;
-                }
-                product([spellings.into(), graph::edge_sets(nodes, edges, connected)].into_iter())
-            }
+        match self {
+            Domain::List(list) => list.count(),
+            Domain::Text(text) => power(text.alphabet.len() as u128, text.letters()),
+            Domain::Graph(graph) => graph.count(),
         }
     }
 
-    /// What may follow `prefix`, apart from what `admits` rules out.
-    pub fn span_after(&self, prefix: &[i64]) -> Span {
-        let mut span = self.span_at(prefix.len());
-        if let Domain::List {
-            length,
-            sorted: true,
-            distinct,
-            ..
-        } = *self
-        {
-            span.low = prefix
-                .last()
-                .map_or(span.low, |last| last + i64::from(distinct));
-            span.high -= i64::from(distinct) * (length - prefix.len() - 1) as i64;
-        }
-        span
-    }
-
-    pub fn admits(&self, prefix: &[i64], next: i64) -> bool {
-        match *self {
-            Domain::List {
-                sorted: false,
-                distinct: true,
-                ..
-            } => !prefix.contains(&next),
-            Domain::Edges {
-                nodes,
-                edges,
-                connected,
-                ..
-            } if prefix.len() % self.stride() == 1 => {
-                let mut graph = Builder::new(nodes, edges, connected);
-                let mut ends = prefix
-                    .chunks(self.stride())
-                    .map(|edge| (edge[0], *edge.get(1).unwrap_or(&next)));
-                ends.all(|(u, v)| graph.add(u, v).is_ok())
-            }
-            _ => true,
+    /// A range that holds every integer that may follow `prefix`.
+    pub fn range_after(&self, prefix: &[i64]) -> Interval {
+        match self {
+            Domain::List(list) => list.range_after(prefix),
+            Domain::Text(text) => text.letter_range(),
+            Domain::Graph(graph) => graph.range_at(prefix.len()),
         }
     }
 
-    /// Whether it prints whole lines rather than part of one.
-    pub fn prints_lines(&self) -> bool {
-        matches!(
-            self,
-            Domain::Text { rows: Some(_), .. } | Domain::Edges { .. }
-        )
+    /// Whether `next`, which lies in `range_after(prefix)`, may really follow.
+    pub fn allows(&self, prefix: &[i64], next: i64) -> bool {
+        match self {
+            Domain::List(list) => list.allows(prefix, next),
+            Domain::Text(_) => true,
+            Domain::Graph(graph) => graph.allows(prefix, next),
+        }
     }
 
     pub fn print(&self, values: &[i64], out: &mut String) {
-        let numbers = |numbers: &[i64], out: &mut String| {
-            for (index, number) in numbers.iter().enumerate() {
-                let _ = write!(out, "{}{number}", if index == 0 { "" } else { " " });
-            }
-        };
-        match *self {
-            Domain::List { .. } => numbers(values, out),
-            Domain::Text {
-                rows,
-                columns,
-                alphabet,
-            } => {
-                for row in 0..rows.unwrap_or(1) {
-                    out.extend(
-                        values[row * columns..][..columns]
-                            .iter()
-                            .map(|&letter| alphabet[letter as usize]),
-                    );
-                    out.extend(rows.map(|_| '\n'));
-                }
-            }
-            Domain::Edges { .. } => {
-                for edge in values.chunks(self.stride()) {
-                    numbers(edge, out);
-                    out.push('\n');
-                }
+        match self {
+            Domain::List(_) => print_numbers(values, out),
+            Domain::Text(text) => text.print(values, out),
+            Domain::Graph(graph) => graph.print(values, out),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ListDomain {
+    pub length: usize,
+    pub range: Interval,
+    pub sorted: bool,
+    pub distinct: bool,
+}
+
+impl ListDomain {
+    fn why_empty(&self) -> Option<String> {
+        let ListDomain { length, range, .. } = *self;
+        if length > 0 && range.is_empty() {
+            return Some(format!("the range {range} is empty"));
+        }
+        if self.distinct && length as u128 > range.len() {
+            return Some(format!("{range} does not hold {length} distinct values"));
+        }
+        None
+    }
+
+    fn count(&self) -> u64 {
+        if self.length == 0 {
+            return 1;
+        }
+        let choices = self.range.len();
+        let length = self.length as u128;
+        if self.sorted && self.distinct {
+            binomial(choices, length)
+        } else if self.sorted {
+            binomial(choices + length - 1, length)
+        } else if self.distinct {
+            product((0..length).map(|taken| choices - taken))
+        } else {
+            power(choices, self.length)
+        }
+    }
+
+    fn range_after(&self, prefix: &[i64]) -> Interval {
+        let mut range = self.range;
+        if !self.sorted {
+            return range;
+        }
+        let min_gap = if self.distinct { 1 } else { 0 };
+        if let Some(last) = prefix.last() {
+            range.low = last + min_gap;
+        }
+        let still_to_come = (self.length - prefix.len() - 1) as i64;
+        range.high -= still_to_come * min_gap;
+        range
+    }
+
+    fn allows(&self, prefix: &[i64], next: i64) -> bool {
+        // In a sorted list, `range_after` has ruled out a repeat already.
+        let could_repeat = self.distinct && !self.sorted;
+        !(could_repeat && prefix.contains(&next))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TextDomain<'a> {
+    /// `None` for a string.
+    pub rows: Option<usize>,
+    pub columns: usize,
+    pub alphabet: &'a [char],
+}
+
+impl TextDomain<'_> {
+    /// A string counts as one row.
+    pub fn row_count(&self) -> usize {
+        self.rows.unwrap_or(1)
+    }
+
+    pub fn letters(&self) -> usize {
+        self.row_count().saturating_mul(self.columns)
+    }
+
+    pub fn letter_range(&self) -> Interval {
+        Interval::new(0, self.alphabet.len() as i64 - 1)
+    }
+
+    pub fn index_of(&self, letter: char) -> Option<i64> {
+        let index = self.alphabet.iter().position(|&known| known == letter)?;
+        Some(index as i64)
+    }
+
+    fn print(&self, values: &[i64], out: &mut String) {
+        for row in 0..self.row_count() {
+            let letters = &values[row * self.columns..][..self.columns];
+            out.extend(letters.iter().map(|&index| self.alphabet[index as usize]));
+            if self.rows.is_some() {
+                out.push('\n');
             }
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct GraphDomain {
+    pub nodes: usize,
+    pub edges: usize,
+    pub connected: bool,
+    pub weight: Option<Interval>,
+}
+
+impl GraphDomain {
+    pub fn numbers_per_edge(&self) -> usize {
+        if self.weight.is_some() { 3 } else { 2 }
+    }
+
+    pub fn node_range(&self) -> Interval {
+        Interval::new(1, self.nodes as i64)
+    }
+
+    pub fn builder(&self) -> GraphBuilder {
+        if self.connected {
+            GraphBuilder::connected(self.nodes, self.edges)
+        } else {
+            GraphBuilder::new(self.nodes, self.edges)
+        }
+    }
+
+    fn why_empty(&self) -> Option<String> {
+        let GraphDomain { nodes, edges, .. } = *self;
+        if let Some(weight) = self.weight
+            && edges > 0
+            && weight.is_empty()
+        {
+            return Some(format!("the range {weight} is empty"));
+        }
+        if edges as u128 > max_edges(nodes) {
+            return Some(format!("{nodes} nodes cannot have {edges} edges"));
+        }
+        if self.connected && edges + 1 < nodes {
+            return Some(format!("{edges} edges cannot connect {nodes} nodes"));
+        }
+        None
+    }
+
+    fn count(&self) -> u64 {
+        // The edges of one graph may come in any order, either way round and with any weights.
+        let weights = self.weight.map_or(1, Interval::len);
+        let texts_per_graph = product((1..=self.edges as u128).map(|place| place * 2 * weights));
+        if texts_per_graph > MAX_INPUTS {
+            return texts_per_graph;
+        }
+        // That leaves at most seven edges.
+        let edge_sets = if self.connected {
+            connected_graphs(self.nodes, self.edges)
+        } else {
+            graphs(self.nodes, self.edges)
+        };
+        texts_per_graph.saturating_mul(edge_sets)
+    }
+
+    fn range_at(&self, index: usize) -> Interval {
+        match self.weight {
+            Some(weight) if index % 3 == 2 => weight,
+            _ => self.node_range(),
+        }
+    }
+
+    /// Builds the graph anew, which is cheap for graphs that are small enough to be listed.
+    fn allows(&self, prefix: &[i64], next: i64) -> bool {
+        let mut earlier_edges = prefix.chunks_exact(self.numbers_per_edge());
+        // Only the second node of an edge can be at fault.
+        let &[first_node] = earlier_edges.remainder() else {
+            return true;
+        };
+        let mut graph = self.builder();
+        earlier_edges.all(|edge| graph.add(Edge::new(edge[0], edge[1])).is_ok())
+            && graph.add(Edge::new(first_node, next)).is_ok()
+    }
+
+    fn print(&self, values: &[i64], out: &mut String) {
+        for edge in values.chunks(self.numbers_per_edge()) {
+            print_numbers(edge, out);
+            out.push('\n');
+        }
+    }
+}
+
+/// With a space between each two.
+pub fn print_numbers(numbers: &[i64], out: &mut String) {
+    for (index, number) in numbers.iter().enumerate() {
+        if index > 0 {
+            out.push(' ');
+        }
+        // Writing to a string cannot fail.
+        let _ = write!(out, "{number}");
     }
 }

@@ -1,63 +1,32 @@
-//! Integer expressions and ranges.
+//! Integer expressions over the `int`s of a shape.
+//!
+//! Interval arithmetic bounds each expression when it is parsed, so evaluating one cannot fail.
 
-use std::fmt::{self, Display};
+use super::interval::Interval;
 
-use super::Variable;
+/// An index into the variables of a shape, and into their values during a walk.
+pub type VariableId = usize;
 
-/// The integers from `low` to `high`, ends included.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
-    pub low: i64,
-    pub high: i64,
+/// An `int` of the shape, with or without a name.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub range: RangeExpr,
+    /// Holds every value that it can take.
+    pub bounds: Interval,
+    /// How many repeats lie around it.
+    pub depth: usize,
+    /// A later expression depends on it.
+    pub is_used: bool,
+    /// Raising it makes the input longer.
+    pub is_size: bool,
 }
 
-impl Span {
-    pub const ALL: Span = Span {
-        low: i64::MIN,
-        high: i64::MAX,
-    };
-
-    pub fn width(self) -> u128 {
-        (i128::from(self.high) - i128::from(self.low) + 1).max(0) as u128
-    }
-
-    pub fn contains(self, value: i64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
-    pub fn within(self, other: Span) -> Span {
-        Span {
-            low: self.low.max(other.low),
-            high: self.high.min(other.high),
-        }
-    }
-
-    pub fn nearest(self, value: i128) -> i64 {
-        value.min(self.high.into()).max(self.low.into()) as i64
-    }
-
-    /// The value at `rank` when they are ordered by distance from zero: 0, 1, -1, 2, -2.
-    pub fn by_rank(self, rank: u64) -> Option<i64> {
-        if u128::from(rank) >= self.width() {
-            return None;
-        }
-        let (rank, start) = (i128::from(rank), i128::from(self.nearest(0)));
-        let (above, below) = (i128::from(self.high) - start, start - i128::from(self.low));
-        let paired = above.min(below);
-        let offset = match rank {
-            _ if rank > 2 * paired && above > below => rank - paired,
-            _ if rank > 2 * paired => paired - rank,
-            _ if rank % 2 == 1 => (rank + 1) / 2,
-            _ => -rank / 2,
-        };
-        Some((start + offset) as i64)
-    }
-}
-
-impl Display for Span {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}..{}", self.low, self.high)
-    }
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum ArithmeticError {
+    #[error("this could divide by zero")]
+    DivisionByZero,
+    #[error("this could overflow 64 bits")]
+    Overflow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,90 +50,102 @@ impl Operator {
             Operator::Max => Some(left.max(right)),
         }
     }
+
+    /// Every operator is monotonic in each operand, so its extremes lie at the four corners.
+    fn bounds(self, left: Interval, right: Interval) -> Result<Interval, ArithmeticError> {
+        if self == Operator::Divide && right.contains(0) {
+            return Err(ArithmeticError::DivisionByZero);
+        }
+        let corner = |a: i64, b: i64| self.apply(a, b).ok_or(ArithmeticError::Overflow);
+        Ok(Interval::single(corner(left.low, right.low)?)
+            .including(corner(left.low, right.high)?)
+            .including(corner(left.high, right.low)?)
+            .including(corner(left.high, right.high)?))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Number(i64),
-    Variable(usize),
-    Binary(Operator, Box<(Expr, Expr)>),
+    Variable(VariableId),
+    Binary(Box<BinaryExpr>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BinaryExpr {
+    pub operator: Operator,
+    pub left: Expr,
+    pub right: Expr,
 }
 
 impl Expr {
     pub fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
-        Expr::Binary(operator, Box::new((left, right)))
+        Expr::Binary(Box::new(BinaryExpr {
+            operator,
+            left,
+            right,
+        }))
     }
 
-    /// The parser has shown through `bounds` that no step can fail.
-    pub fn value(&self, values: &[i64]) -> i64 {
+    /// `values` holds the current value of each variable.
+    pub fn evaluate(&self, values: &[i64]) -> i64 {
         match self {
             Expr::Number(number) => *number,
-            Expr::Variable(variable) => values[*variable],
-            Expr::Binary(operator, sides) => operator
-                .apply(sides.0.value(values), sides.1.value(values))
-                .unwrap_or_default(),
-        }
-    }
-
-    /// A span that holds every value of the expression.
-    pub fn bounds(&self, variables: &[Variable]) -> Result<Span, &'static str> {
-        match self {
-            Expr::Number(number) => Ok(Span {
-                low: *number,
-                high: *number,
-            }),
-            Expr::Variable(variable) => Ok(variables[*variable].bounds),
-            Expr::Binary(operator, sides) => {
-                let (left, right) = (sides.0.bounds(variables)?, sides.1.bounds(variables)?);
-                if *operator == Operator::Divide && right.contains(0) {
-                    return Err("this could divide by zero");
-                }
-                let mut bounds = Span {
-                    low: i64::MAX,
-                    high: i64::MIN,
-                };
-                for a in [left.low, left.high] {
-                    for b in [right.low, right.high] {
-                        let corner = operator.apply(a, b).ok_or("this could overflow 64 bits")?;
-                        bounds = Span {
-                            low: bounds.low.min(corner),
-                            high: bounds.high.max(corner),
-                        };
-                    }
-                }
-                Ok(bounds)
+            Expr::Variable(id) => values[*id],
+            Expr::Binary(binary) => {
+                let left = binary.left.evaluate(values);
+                let right = binary.right.evaluate(values);
+                // The parser has refused every expression for which this could fail.
+                binary.operator.apply(left, right).unwrap_or_default()
             }
         }
     }
 
-    pub fn variables(&self) -> Vec<usize> {
+    /// An interval that holds every value of the expression, unless evaluating it could fail.
+    pub fn checked_bounds(&self, variables: &[Variable]) -> Result<Interval, ArithmeticError> {
+        match self {
+            Expr::Number(number) => Ok(Interval::single(*number)),
+            Expr::Variable(id) => Ok(variables[*id].bounds),
+            Expr::Binary(binary) => {
+                let left = binary.left.checked_bounds(variables)?;
+                let right = binary.right.checked_bounds(variables)?;
+                binary.operator.bounds(left, right)
+            }
+        }
+    }
+
+    /// An interval that holds every value of the expression.
+    pub fn bounds(&self, variables: &[Variable]) -> Interval {
+        self.checked_bounds(variables).unwrap_or(Interval::ALL)
+    }
+
+    /// The variables that it mentions.
+    pub fn variables(&self) -> Vec<VariableId> {
         match self {
             Expr::Number(_) => Vec::new(),
-            Expr::Variable(variable) => vec![*variable],
-            Expr::Binary(_, sides) => [sides.0.variables(), sides.1.variables()].concat(),
+            Expr::Variable(id) => vec![*id],
+            Expr::Binary(binary) => [binary.left.variables(), binary.right.variables()].concat(),
         }
     }
 }
 
+/// The `LO, HI` of an item.
 #[derive(Clone, Debug)]
-pub struct Range {
+pub struct RangeExpr {
     pub low: Expr,
     pub high: Expr,
 }
 
-impl Range {
-    pub fn span(&self, values: &[i64]) -> Span {
-        Span {
-            low: self.low.value(values),
-            high: self.high.value(values),
-        }
+impl RangeExpr {
+    pub fn evaluate(&self, values: &[i64]) -> Interval {
+        Interval::new(self.low.evaluate(values), self.high.evaluate(values))
     }
 
-    pub fn bounds(&self, variables: &[Variable]) -> Span {
-        let bounds = |end: &Expr| end.bounds(variables).unwrap_or(Span::ALL);
-        Span {
-            low: bounds(&self.low).low,
-            high: bounds(&self.high).high,
-        }
+    /// An interval that holds every value that the range can allow.
+    pub fn bounds(&self, variables: &[Variable]) -> Interval {
+        Interval::new(
+            self.low.bounds(variables).low,
+            self.high.bounds(variables).high,
+        )
     }
 }

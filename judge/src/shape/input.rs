@@ -1,134 +1,147 @@
-//! One input of a shape, with its structure kept.
+//! One input of a shape, with its structure kept so that it can be edited as well as printed.
 
-use std::cmp::Ordering;
-use std::fmt::Write;
+use std::slice;
 
-use super::domain::Domain;
-use super::expr::Span;
-use super::{Item, Kind};
+use super::ast::Item;
+use super::domain::{Domain, print_numbers};
+use super::interval::Interval;
+use super::walk::IntSlot;
 
-/// The values of the items, in the order of the walk.
 #[derive(Clone, Debug, Default)]
 pub struct Input<'a> {
-    pub(super) entries: Vec<Entry<'a>>,
+    /// In the order of the walk, so an item inside a repeat has a part for each round.
+    pub(super) parts: Vec<InputPart<'a>>,
 }
 
+/// The value of one item at one visit.
 #[derive(Clone, Debug)]
-pub(super) struct Entry<'a> {
+pub(super) struct InputPart<'a> {
     pub item: &'a Item,
-    pub value: Value<'a>,
+    pub value: PartValue<'a>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Value<'a> {
-    Int {
-        value: i64,
-        span: Span,
-        is_size: bool,
+pub(super) enum PartValue<'a> {
+    Int(IntValue),
+    /// Boxed, to keep small the parts of an input that has a million integers.
+    Collection(Box<Collection<'a>>),
+    /// The parts of its rounds follow.
+    Repeat {
+        rounds: usize,
     },
-    Block(Box<Block<'a>>),
-    /// A repeat, whose rounds follow.
-    Rounds(usize),
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct IntValue {
+    pub value: i64,
+    /// What its bounds allowed at this visit.
+    pub range: Interval,
+    pub is_size: bool,
+}
+
+/// A list, string, grid or graph.
 #[derive(Clone, Debug)]
-pub(super) struct Block<'a> {
+pub(super) struct Collection<'a> {
     pub domain: Domain<'a>,
     pub values: Vec<i64>,
 }
 
-impl Entry<'_> {
-    /// The integers that it prints.
-    pub fn printed(&self) -> &[i64] {
-        match (&self.value, &self.item.kind) {
-            (Value::Int { value, .. }, Kind::Int { printed: true, .. }) => {
-                std::slice::from_ref(value)
-            }
-            (Value::Block(block), _) => &block.values,
-            _ => &[],
+impl InputPart<'_> {
+    /// The numbers and letters that it prints.
+    fn printed(&self) -> &[i64] {
+        match &self.value {
+            PartValue::Int(_) if self.item.is_string_length() => &[],
+            PartValue::Int(int) => slice::from_ref(&int.value),
+            PartValue::Collection(collection) => &collection.values,
+            PartValue::Repeat { .. } => &[],
         }
     }
 
     /// The integers that can change without changing the size of the input.
-    pub fn contents(&mut self) -> &mut [i64] {
+    pub fn contents(&self) -> &[i64] {
+        match &self.value {
+            PartValue::Int(int) if !int.is_size => slice::from_ref(&int.value),
+            PartValue::Collection(collection) => &collection.values,
+            PartValue::Int(_) | PartValue::Repeat { .. } => &[],
+        }
+    }
+
+    pub fn contents_mut(&mut self) -> &mut [i64] {
         match &mut self.value {
-            Value::Int {
-                value,
-                is_size: false,
-                ..
-            } => std::slice::from_mut(value),
-            Value::Block(block) => &mut block.values,
-            _ => &mut [],
+            PartValue::Int(IntValue { is_size: true, .. }) | PartValue::Repeat { .. } => &mut [],
+            PartValue::Int(int) => slice::from_mut(&mut int.value),
+            PartValue::Collection(collection) => &mut collection.values,
+        }
+    }
+
+    fn print(&self, out: &mut String) {
+        match &self.value {
+            PartValue::Int(_) => print_numbers(self.printed(), out),
+            PartValue::Collection(collection) => collection.domain.print(&collection.values, out),
+            PartValue::Repeat { .. } => {}
         }
     }
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn push(&mut self, item: &'a Item, value: Value<'a>) {
-        self.entries.push(Entry { item, value });
+    pub(super) fn push_int(&mut self, slot: &IntSlot<'a>, value: i64) {
+        let int = IntValue {
+            value,
+            range: slot.range,
+            is_size: slot.variable.is_size,
+        };
+        self.push(slot.item, PartValue::Int(int));
     }
 
-    pub(super) fn push_int(&mut self, slot: &super::walk::Slot<'a>, value: i64) -> i64 {
-        self.push(
-            slot.item,
-            Value::Int {
-                value,
-                span: slot.span,
-                is_size: slot.variable.is_size,
-            },
-        );
-        value
+    pub(super) fn push_collection(&mut self, item: &'a Item, domain: Domain<'a>, values: Vec<i64>) {
+        let collection = Box::new(Collection { domain, values });
+        self.push(item, PartValue::Collection(collection));
     }
 
-    pub(super) fn push_block(&mut self, item: &'a Item, domain: Domain<'a>, values: Vec<i64>) {
-        self.push(item, Value::Block(Box::new(Block { domain, values })));
+    pub(super) fn push_repeat(&mut self, item: &'a Item, rounds: usize) {
+        self.push(item, PartValue::Repeat { rounds });
+    }
+
+    fn push(&mut self, item: &'a Item, value: PartValue<'a>) {
+        self.parts.push(InputPart { item, value });
     }
 
     /// How many numbers and letters it has.
     pub fn size(&self) -> u64 {
-        self.entries
-            .iter()
-            .map(|entry| entry.printed().len() as u64)
-            .sum()
+        let sizes = self.parts.iter().map(|part| part.printed().len() as u64);
+        sizes.sum()
     }
 
-    /// Fewer items first, then values nearer zero and letters earlier in the alphabet.
-    pub(super) fn compare(&self, other: &Input<'_>) -> Ordering {
-        fn ranks(input: &Input<'_>) -> impl Iterator<Item = (u64, bool)> {
-            input
-                .entries
-                .iter()
-                .flat_map(Entry::printed)
-                .map(|&value| (value.unsigned_abs(), value < 0))
-        }
-        self.size()
-            .cmp(&other.size())
-            .then_with(|| ranks(self).cmp(ranks(other)))
+    /// By size first, then by values nearer zero and letters earlier in the alphabet.
+    pub(super) fn is_smaller_than(&self, other: &Input<'_>) -> bool {
+        let by_size = self.size().cmp(&other.size());
+        by_size
+            .then_with(|| self.ranks().cmp(other.ranks()))
+            .is_lt()
+    }
+
+    /// For each printed value, a key that sorts as 0, 1, -1, 2, -2.
+    fn ranks(&self) -> impl Iterator<Item = impl Ord + use<>> {
+        let values = self.parts.iter().flat_map(InputPart::printed);
+        values.map(|value| (value.unsigned_abs(), value.is_negative()))
     }
 
     pub fn text(&self) -> String {
         let mut text = String::new();
-        let mut in_line = false;
-        for entry in &self.entries {
-            if !entry.printed().is_empty() && std::mem::replace(&mut in_line, true) {
-                text.push(' ');
-            }
-            let mut has_own_lines = false;
-            match &entry.value {
-                Value::Int { .. } => {
-                    for value in entry.printed() {
-                        let _ = write!(text, "{value}");
-                    }
+        let mut line_has_started = false;
+        for part in &self.parts {
+            if !part.printed().is_empty() {
+                if line_has_started {
+                    text.push(' ');
                 }
-                Value::Block(block) => {
-                    block.domain.print(&block.values, &mut text);
-                    has_own_lines = block.domain.prints_lines();
-                }
-                Value::Rounds(_) => has_own_lines = true,
+                line_has_started = true;
             }
-            if entry.item.ends_line {
-                in_line = false;
-                text.extend((!has_own_lines).then_some('\n'));
+            part.print(&mut text);
+            if part.item.ends_line {
+                line_has_started = false;
+                if !part.item.prints_lines() {
+                    text.push('\n');
+                }
             }
         }
         text

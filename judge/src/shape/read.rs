@@ -3,73 +3,84 @@
 use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
+use super::ast::{Item, Shape};
 use super::domain::Domain;
-use super::input::Value;
-use super::walk::{Slot, Stuck, Visitor};
-use super::{Input, Item, Kind, Shape};
-
-struct Words<'a, 't> {
-    words: Peekable<SplitWhitespace<'t>>,
-    input: Input<'a>,
-}
+use super::input::Input;
+use super::walk::{DeadEnd, IntSlot, Visitor};
 
 impl Shape {
     /// `None` for the few texts in which white space carries meaning.
     pub fn read(&self, text: &[u8]) -> Option<Input<'_>> {
         let text = str::from_utf8(text).ok()?;
-        let mut words = Words {
+        let mut reader = WordReader {
             words: text.split_whitespace().peekable(),
             input: Input::default(),
         };
-        self.walk(&mut words).ok()?;
-        words
-            .input
-            .text()
-            .split_whitespace()
-            .eq(text.split_whitespace())
-            .then_some(words.input)
+        self.walk(&mut reader).ok()?;
+
+        // Printing it again shows whether anything was misread or left over.
+        let printed = reader.input.text();
+        let has_same_words = printed.split_whitespace().eq(text.split_whitespace());
+        has_same_words.then_some(reader.input)
     }
 }
 
-fn unreadable() -> Stuck {
-    Stuck("the text does not split into the shape's words".into())
+struct WordReader<'a, 't> {
+    words: Peekable<SplitWhitespace<'t>>,
+    input: Input<'a>,
 }
 
-impl<'a> Visitor<'a> for Words<'a, '_> {
-    type Error = Stuck;
+fn unreadable() -> DeadEnd {
+    DeadEnd::new("the text does not split into the shape's words")
+}
 
-    fn int(&mut self, slot: Slot<'a>) -> Result<i64, Stuck> {
-        let value = match slot.item.kind {
-            Kind::Int { printed: false, .. } => {
-                self.words.peek().map(|word| word.chars().count() as i64)
-            }
-            _ => self.words.next().and_then(|word| word.parse().ok()),
+impl<'t> WordReader<'_, 't> {
+    fn next_word(&mut self) -> Result<&'t str, DeadEnd> {
+        self.words.next().ok_or_else(unreadable)
+    }
+
+    fn next_number(&mut self) -> Result<i64, DeadEnd> {
+        self.next_word()?.parse().map_err(|_| unreadable())
+    }
+
+    fn length_of_next_word(&mut self) -> Result<i64, DeadEnd> {
+        let word = self.words.peek().ok_or_else(unreadable)?;
+        Ok(word.chars().count() as i64)
+    }
+}
+
+impl<'a> Visitor<'a> for WordReader<'a, '_> {
+    type Error = DeadEnd;
+
+    fn int(&mut self, slot: IntSlot<'a>) -> Result<i64, DeadEnd> {
+        let value = if slot.item.is_string_length() {
+            self.length_of_next_word()?
+        } else {
+            self.next_number()?
         };
-        let value = value
-            .filter(|&value| slot.span.contains(value))
-            .ok_or_else(unreadable)?;
-        Ok(self.input.push_int(&slot, value))
+        if !slot.range.contains(value) {
+            return Err(unreadable());
+        }
+        self.input.push_int(&slot, value);
+        Ok(value)
     }
 
-    fn block(&mut self, item: &'a Item, domain: Domain<'a>) -> Result<(), Stuck> {
-        let mut values: Vec<i64> = Vec::new();
+    fn collection(&mut self, item: &'a Item, domain: Domain<'a>) -> Result<(), DeadEnd> {
+        let mut values = Vec::new();
         while values.len() < domain.length() {
-            let word = self.words.next().ok_or_else(unreadable)?;
-            match domain {
-                Domain::Text { alphabet, .. } => {
-                    values.extend(word.chars().filter_map(|letter| {
-                        Some(alphabet.iter().position(|&known| known == letter)? as i64)
-                    }));
-                }
-                _ => values.push(word.parse().map_err(|_| unreadable())?),
+            if let Domain::Text(text) = domain {
+                let letters = self.next_word()?.chars();
+                values.extend(letters.filter_map(|letter| text.index_of(letter)));
+            } else {
+                values.push(self.next_number()?);
             }
         }
-        self.input.push_block(item, domain, values);
+        self.input.push_collection(item, domain, values);
         Ok(())
     }
 
-    fn begin_repeat(&mut self, item: &'a Item, rounds: usize) -> Result<(), Stuck> {
-        self.input.push(item, Value::Rounds(rounds));
+    fn begin_repeat(&mut self, item: &'a Item, rounds: usize) -> Result<(), DeadEnd> {
+        self.input.push_repeat(item, rounds);
         Ok(())
     }
 }

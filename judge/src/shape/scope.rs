@@ -1,163 +1,195 @@
-//! Narrowing a shape with `--set`.
+//! Narrows a shape with `--set NAME=LO..HI`. A list of such narrowings is a scope.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::expr::Span;
-use super::{Count, Item, Kind, MAX_INPUTS, Shape, Variable, lexer};
+use super::ast::{Item, ItemKind, Shape};
+use super::domain::MAX_INPUTS;
+use super::enumerate::Count;
+use super::interval::Interval;
+use super::lexer::parse_number;
 use crate::text::suggestion;
+
+/// So many inputs are proved in a short wait.
+const FEW_INPUTS: u64 = 200_000;
+/// How many values a suggested scope leaves to each name, the most that fit being best.
+const SCOPE_WIDTHS: [u64; 11] = [1000, 100, 20, 10, 7, 6, 5, 4, 3, 2, 1];
 
 #[derive(Clone, Debug)]
 pub struct Narrowing {
     name: String,
-    span: Span,
+    range: Interval,
 }
 
 impl FromStr for Narrowing {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Narrowing, String> {
-        let number = |word: &str| match word.trim().strip_prefix('-') {
-            Some(digits) => i64::try_from(-lexer::number(digits)?).ok(),
-            None => i64::try_from(lexer::number(word.trim())?).ok(),
+        let Some(narrowing) = parse_narrowing(text) else {
+            return Err("expected NAME=LO..HI, as in n=1..5".into());
         };
-        let parsed = text.split_once('=').and_then(|(name, ends)| {
-            let (low, high) = ends.split_once("..").unwrap_or((ends, ends));
-            Some(Narrowing {
-                name: name.trim().into(),
-                span: Span {
-                    low: number(low)?,
-                    high: number(high)?,
-                },
-            })
-        });
-        match parsed {
-            Some(narrowing) if narrowing.span.width() > 0 => Ok(narrowing),
-            Some(narrowing) => Err(format!("the range {} is empty", narrowing.span)),
-            None => Err("expected NAME=LO..HI, as in n=1..5".into()),
+        if narrowing.range.is_empty() {
+            return Err(format!("the range {} is empty", narrowing.range));
         }
+        Ok(narrowing)
     }
 }
 
 impl Display for Narrowing {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}={}", self.name, self.span)
+        write!(out, "{}={}", self.name, self.range)
     }
 }
 
-/// Calls `visit` with each named item that can be narrowed, and the values that it may take.
-fn each_named(
-    items: &mut [Item],
-    variables: &[Variable],
-    visit: &mut impl FnMut(&str, Span, &mut Span),
-) {
-    for item in items {
-        let bounds = match &mut item.kind {
-            Kind::Int { variable, .. } => variables[*variable].bounds,
-            Kind::List { range, .. }
-            | Kind::Edges {
-                weight: Some(range),
-                ..
-            } => range.bounds(variables),
-            Kind::Repeat { body, .. } => {
-                each_named(body, variables, visit);
-                continue;
-            }
-            _ => continue,
-        };
-        if let Some(name) = &item.name {
-            visit(name, bounds.within(item.scope), &mut item.scope);
+/// `NAME=LO..HI` or `NAME=VALUE`.
+fn parse_narrowing(text: &str) -> Option<Narrowing> {
+    let (name, range) = text.split_once('=')?;
+    let (low, high) = range.split_once("..").unwrap_or((range, range));
+    Some(Narrowing {
+        name: name.trim().into(),
+        range: Interval::new(parse_signed(low.trim())?, parse_signed(high.trim())?),
+    })
+}
+
+fn parse_signed(word: &str) -> Option<i64> {
+    let value = match word.strip_prefix('-') {
+        Some(magnitude) => parse_number(magnitude)?.checked_neg()?,
+        None => parse_number(word)?,
+    };
+    i64::try_from(value).ok()
+}
+
+/// A name that `--set` takes.
+struct Narrowable<'a> {
+    name: &'a str,
+    /// The values that it has left.
+    range: Interval,
+    is_narrowed: bool,
+}
+
+impl Narrowable<'_> {
+    fn narrowing_to(&self, range: Interval) -> Narrowing {
+        Narrowing {
+            name: self.name.into(),
+            range,
         }
     }
 }
 
 impl Shape {
-    /// The names that `--set` takes, with their values.
-    fn narrowable(&self) -> Vec<Narrowing> {
-        let mut found: Vec<Narrowing> = Vec::new();
-        each_named(
-            &mut self.items.clone(),
-            &self.variables,
-            &mut |name, span, _| {
-                if found.iter().all(|known| known.name != name) {
-                    found.push(Narrowing {
-                        name: name.into(),
-                        span,
-                    });
-                }
-            },
-        );
-        found
-    }
-
     pub fn narrowed(&self, narrowings: &[Narrowing]) -> Result<Shape, String> {
         let mut shape = self.clone();
         for narrowing in narrowings {
-            let known = shape.narrowable();
-            let Some(declared) = known.iter().find(|known| known.name == narrowing.name) else {
-                let hint = suggestion(
-                    &narrowing.name,
-                    known.iter().map(|known| known.name.as_str()),
-                );
-                return Err(format!(
-                    "--set {narrowing}: the shape has no numbers named `{}`{hint}",
-                    narrowing.name
-                ));
-            };
-            if declared.span.within(narrowing.span).width() == 0 {
-                return Err(format!("--set {narrowing} leaves nothing of {declared}"));
-            }
-            each_named(&mut shape.items, &self.variables, &mut |name, _, scope| {
-                if name == narrowing.name {
-                    *scope = scope.within(narrowing.span);
-                }
-            });
+            shape.check_narrowing(narrowing)?;
+            narrow_items(&mut shape.items, narrowing);
         }
         Ok(shape)
     }
 
     /// What `narrowings` really leave of the values that they name.
     pub fn scope_of(&self, narrowings: &[Narrowing]) -> Vec<Narrowing> {
-        let is_named = |known: &Narrowing| narrowings.iter().any(|given| given.name == known.name);
-        self.narrowable().into_iter().filter(is_named).collect()
+        let mut scope = Vec::new();
+        for known in self.narrowables() {
+            if narrowings.iter().any(|given| given.name == known.name) {
+                scope.push(known.narrowing_to(known.range));
+            }
+        }
+        scope
     }
 
     /// A scope of the values nearest to zero that can be proved, and how many inputs it has.
     pub fn small_scope(&self) -> Option<(Vec<Narrowing>, u64)> {
-        const QUICK: u64 = 200_000;
-        let scope_of_width = |width: u64, limit: u64| {
-            let mut scope = self.narrowable();
-            scope
-                .retain(|known| known.span.width() > width.into() || self.is_narrowed(&known.name));
-            for known in &mut scope {
-                let values = || (0..width).filter_map(|rank| known.span.by_rank(rank));
-                known.span = Span {
-                    low: values().min()?,
-                    high: values().max()?,
-                };
+        for limit in [FEW_INPUTS, MAX_INPUTS] {
+            for width in SCOPE_WIDTHS {
+                let scope = self.scope_of_width(width);
+                if let Ok(shape) = self.narrowed(&scope)
+                    && let Count::Exactly(count @ 1..) = shape.count(limit)
+                {
+                    return Some((scope, count));
+                }
             }
-            match self.narrowed(&scope).ok()?.count(limit) {
-                Count::Exactly(count @ 1..) => Some((scope, count)),
-                _ => None,
-            }
-        };
-        let widths = [1000, 100, 20, 10, 7, 6, 5, 4, 3, 2, 1];
-        [QUICK, MAX_INPUTS].into_iter().find_map(|limit| {
-            widths
-                .into_iter()
-                .find_map(|width| scope_of_width(width, limit))
-        })
+        }
+        None
     }
 
-    fn is_narrowed(&self, wanted: &str) -> bool {
-        let mut is_narrowed = false;
-        each_named(
-            &mut self.items.clone(),
-            &self.variables,
-            &mut |name, _, scope| {
-                is_narrowed |= name == wanted && *scope != Span::ALL;
-            },
-        );
-        is_narrowed
+    /// Leaves each name at most `width` values. A name that is narrowed already is always listed,
+    /// since this scope is offered in place of the user's own.
+    fn scope_of_width(&self, width: u64) -> Vec<Narrowing> {
+        let mut scope = Vec::new();
+        for known in self.narrowables() {
+            if known.is_narrowed || known.range.len() > width.into() {
+                scope.push(known.narrowing_to(nearest_to_zero(known.range, width)));
+            }
+        }
+        scope
     }
+
+    fn check_narrowing(&self, narrowing: &Narrowing) -> Result<(), String> {
+        let name = narrowing.name.as_str();
+        let narrowables = self.narrowables();
+        let Some(known) = narrowables.iter().find(|known| known.name == name) else {
+            let hint = suggestion(name, narrowables.iter().map(|known| known.name));
+            return Err(format!(
+                "--set {narrowing}: the shape has no numbers named `{name}`{hint}"
+            ));
+        };
+        if known.range.intersection(narrowing.range).is_empty() {
+            let current = known.narrowing_to(known.range);
+            return Err(format!("--set {narrowing} leaves nothing of {current}"));
+        }
+        Ok(())
+    }
+
+    /// Where two repeats use the same name, the first stands for both.
+    fn narrowables(&self) -> Vec<Narrowable<'_>> {
+        let mut found = Vec::new();
+        self.collect_narrowables(&self.items, &mut found);
+        found
+    }
+
+    fn collect_narrowables<'a>(&self, items: &'a [Item], found: &mut Vec<Narrowable<'a>>) {
+        for item in items {
+            if let ItemKind::Repeat(repeat) = &item.kind {
+                self.collect_narrowables(&repeat.body, found);
+            } else if let Some(name) = &item.name
+                && let Some(bounds) = self.narrowable_bounds(item)
+                && found.iter().all(|known| known.name != name)
+            {
+                found.push(Narrowable {
+                    name,
+                    range: bounds.intersection(item.scope),
+                    is_narrowed: item.scope != Interval::ALL,
+                });
+            }
+        }
+    }
+
+    /// The bounds of the numbers that `--set` narrows in this item, if it has any.
+    fn narrowable_bounds(&self, item: &Item) -> Option<Interval> {
+        match &item.kind {
+            ItemKind::Int(id) | ItemKind::StringLength(id) => Some(self.variables[*id].bounds),
+            ItemKind::List(list) => Some(list.range.bounds(&self.variables)),
+            ItemKind::Graph(graph) => Some(graph.weight.as_ref()?.bounds(&self.variables)),
+            ItemKind::Text(_) | ItemKind::Repeat(_) => None,
+        }
+    }
+}
+
+fn narrow_items(items: &mut [Item], narrowing: &Narrowing) {
+    for item in items {
+        if let ItemKind::Repeat(repeat) = &mut item.kind {
+            narrow_items(&mut repeat.body, narrowing);
+        } else if item.name.as_ref() == Some(&narrowing.name) {
+            item.scope = item.scope.intersection(narrowing.range);
+        }
+    }
+}
+
+/// The `count` values of `range` that are nearest to zero, or all if it has fewer.
+fn nearest_to_zero(range: Interval, count: u64) -> Interval {
+    let mut nearest = Interval::single(range.clamp(0));
+    for value in (0..count).map_while(|rank| range.by_rank(rank)) {
+        nearest = nearest.including(value);
+    }
+    nearest
 }

@@ -1,10 +1,16 @@
-//! Seeded properties that tie the visitors of a shape to each other.
+//! Properties that tie the visitors of a shape to each other, and the wording of errors.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any};
+use proptest::sample::{Index, select};
+use proptest::{prop_assert, prop_assert_eq, proptest};
 
 use super::*;
+use crate::seeded::seeded;
 
 /// Small enough to list, with counts worked out by other means.
 const SMALL: [(&str, u64); 18] = [
@@ -50,6 +56,28 @@ const LARGE: [&str; 7] = [
     "t = int(1, 50)\nrepeat(t) {\nk = int(0, 50)\nrepeat(k) { string(int(1, 20), \"a-z\"), int(0, k) }\n}",
 ];
 
+/// Sizes and bounds at the edge of 64 bits.
+const EXTREME: [&str; 5] = [
+    "graph(9223372036854775807, 2)",
+    "n = int(9223372036854775800, 9223372036854775807), m = int(0, 3)\ngraph(n, m)",
+    "n = int(1, 3)\ntree(n, weight = int(-9223372036854775808, 9223372036854775807))",
+    "n = int(0, 3)\nints(n, 9223372036854775805, 9223372036854775807, sorted, distinct)",
+    "repeat(2, sum(x) <= 0) { x = int(-9223372036854775808, 9223372036854775807) }",
+];
+
+const GROWTHS: [u64; 9] = [0, 1, 2, 3, 5, 8, 20, 100, 3000];
+const MAX_ATTEMPTS: usize = 60;
+
+/// What a slip of the hand may put into a shape.
+const TYPOS: [&str; 18] = [
+    "(", ")", "{", "}", ",", "\n", "-", "*", "/", "0", "9", "e18", "n", "\"", "é", "=", "sum(n)",
+    "int(0,1)",
+];
+
+fn small_shapes() -> Vec<&'static str> {
+    SMALL.iter().map(|&(text, _)| text).collect()
+}
+
 fn parse(text: &str) -> Shape {
     Shape::parse(text).unwrap_or_else(|error| panic!("{text}: {error:?}"))
 }
@@ -68,12 +96,11 @@ fn enumeration_is_valid_ordered_without_repeats_and_matches_its_count() {
         let inputs: Vec<Input> = shape.all_inputs().collect();
         assert!(inputs.is_sorted_by_key(Input::size), "{text}");
         let texts: HashSet<String> = inputs.iter().map(Input::text).collect();
-        assert_eq!(
-            (inputs.len() as u64, texts.len() as u64),
-            (count, count),
-            "{text}"
-        );
-        texts.iter().for_each(|input| assert_valid(&shape, input));
+        assert_eq!(inputs.len() as u64, count, "{text}");
+        assert_eq!(texts.len() as u64, count, "{text}");
+        for input in &texts {
+            assert_valid(&shape, input);
+        }
     }
 }
 
@@ -102,24 +129,54 @@ fn large_shapes_are_refused_and_a_scope_that_fits_is_found() {
     );
 }
 
+/// Whether each attempt of a shrinking still fails; one in six does.
+fn attempt_outcomes() -> impl Strategy<Value = Vec<bool>> {
+    vec(proptest::bool::weighted(1.0 / 6.0), MAX_ATTEMPTS)
+}
+
+fn assert_shrinks_to_valid_inputs(shape: &Shape, input: Input<'_>, outcomes: &[bool]) {
+    let size = input.size();
+    let mut still_fails = outcomes.iter();
+    let shrunk = shape.shrink(input, MAX_ATTEMPTS as u64, &mut |candidate| {
+        assert_valid(shape, &candidate);
+        match still_fails.next() {
+            Some(true) => Attempt::StillFails,
+            Some(false) => Attempt::Differs,
+            None => panic!("more than {MAX_ATTEMPTS} attempts"),
+        }
+    });
+    assert!(shrunk.size <= size);
+}
+
 #[test]
 fn drawn_and_shrunk_inputs_are_valid() {
-    let mut random = Rng::with_seed(4);
-    for text in SMALL.map(|(text, _)| text).into_iter().chain(LARGE) {
+    let shapes = [small_shapes(), LARGE.to_vec(), EXTREME.to_vec()].concat();
+    for text in shapes {
         let shape = parse(text);
-        for reach in [0, 1, 2, 3, 5, 8, 20, 100, 3000] {
-            let input = shape.draw(&mut random, reach).unwrap();
-            assert_valid(&shape, &input.text());
-            let size = input.size();
-            let shrunk = shape.shrink(input, 60, &mut |candidate| {
-                assert_valid(&shape, &candidate);
-                if random.u8(..6) == 0 {
-                    Attempt::StillFails
-                } else {
-                    Attempt::Differs
-                }
-            });
-            assert!(shrunk.size <= size);
+        proptest!(seeded(2), |(seed: u64, outcomes in attempt_outcomes())| {
+            let mut random = Rng::with_seed(seed);
+            for growth in GROWTHS {
+                let input = shape.draw(&mut random, growth).unwrap();
+                assert_valid(&shape, &input.text());
+                assert_shrinks_to_valid_inputs(&shape, input, &outcomes);
+            }
+        });
+    }
+}
+
+/// Whether a list has a value above 12345, and later one below -77.
+fn has_needle(input: &str) -> bool {
+    let words = input.split_whitespace().skip(1);
+    let mut values = words.map(|word| word.parse::<i64>().unwrap());
+    values.any(|value| value > 12_345) && values.any(|value| value < -77)
+}
+
+fn draw_with_needle(shape: &Shape, seed: u64) -> Input<'_> {
+    let mut random = Rng::with_seed(seed);
+    loop {
+        let input = shape.draw(&mut random, 5000).unwrap();
+        if input.size() > 4000 && has_needle(&input.text()) {
+            return input;
         }
     }
 }
@@ -127,138 +184,121 @@ fn drawn_and_shrunk_inputs_are_valid() {
 #[test]
 fn shrinking_finds_the_needle_in_a_large_input() {
     let shape = parse("n = int(1, 1e5)\nints(n, -1e9, 1e9)");
-    let fails = |text: &str| {
-        let values: Vec<i64> = text
-            .split_whitespace()
-            .skip(1)
-            .map(|word| word.parse().unwrap())
-            .collect();
-        values
-            .iter()
-            .position(|&value| value > 12_345)
-            .is_some_and(|at| values[at..].iter().any(|&value| value < -77))
-    };
-    let mut random = Rng::with_seed(5);
-    let mut draws = std::iter::repeat_with(|| shape.draw(&mut random, 5000).unwrap());
-    let input = draws
-        .find(|input| input.size() > 4000 && fails(&input.text()))
-        .unwrap();
-    let mut smallest = String::new();
-    shape.shrink(input, 1000, &mut |text| match fails(&text) {
-        true => {
+    proptest!(seeded(4), |(seed: u64)| {
+        let mut smallest = String::new();
+        shape.shrink(draw_with_needle(&shape, seed), 1000, &mut |text| {
+            if !has_needle(&text) {
+                return Attempt::Differs;
+            }
             smallest = text;
             Attempt::StillFails
-        }
-        false => Attempt::Differs,
+        });
+        prop_assert_eq!(smallest, "2\n12346 -78\n");
     });
-    assert_eq!(smallest, "2\n12346 -78\n");
+}
+
+#[test]
+fn a_size_that_its_sum_will_refuse_is_no_overflow() {
+    // The sum is checked only at `m`, so the walk comes to the tree first.
+    let shape = parse(
+        "repeat(1, sum(n + m) <= 9) {
+            n = int(8e18, 9e18)
+            tree(n, weight = int(1, 2))
+            m = int(0, 1)
+        }",
+    );
+    assert!(shape.draw(&mut Rng::with_seed(0), 10).is_err());
+    assert!(shape.read(b"8000000000000000000").is_none());
+}
+
+/// A shape in which one or two short stretches are typed over.
+fn damaged_shape() -> impl Strategy<Value = String> {
+    let original = select(small_shapes()).prop_union(select(LARGE.to_vec()));
+    let damage = (any::<Index>(), 0..3_usize, select(&TYPOS[..]));
+    (original, vec(damage, 1..=2)).prop_map(|(original, damages)| {
+        let mut text: Vec<char> = original.chars().collect();
+        for (place, length, typo) in damages {
+            let start = place.index(text.len());
+            let end = (start + length).min(text.len());
+            text.splice(start..end, typo.chars());
+        }
+        text.into_iter().collect()
+    })
 }
 
 #[test]
 fn damaged_shapes_never_panic() {
-    let pieces = [
-        "(", ")", "{", "}", ",", "\n", "-", "*", "/", "0", "9", "e18", "n", "\"", "é", "=",
-        "sum(n)", "int(0,1)",
-    ];
-    let mut random = Rng::with_seed(6);
-    let mut parsed = 0;
-    for round in 0..30_000 {
-        let original = if round % 2 == 0 {
-            SMALL[random.usize(..SMALL.len())].0
-        } else {
-            LARGE[random.usize(..LARGE.len())]
-        };
-        let mut text: Vec<char> = original.chars().collect();
-        for _ in 0..random.usize(1..3) {
-            let at = random.usize(..text.len());
-            let end = (at + random.usize(..3)).min(text.len());
-            text.splice(at..end, pieces[random.usize(..pieces.len())].chars());
-        }
-        let text: String = text.into_iter().collect();
+    let accepted = Cell::new(0);
+    proptest!(seeded(30_000), |(text in damaged_shape())| {
         match Shape::parse(&text) {
-            Err(error) => assert!(text.is_char_boundary(error.at), "{text}"),
             Ok(shape) => {
-                parsed += 1;
-                let _ = shape.validate(&mut &b"2 2\n1 2\n1 1\n"[..]);
+                accepted.set(accepted.get() + 1);
+                let _ = shape.validate(&mut "2 2\n1 2\n1 1\n".as_bytes());
             }
+            Err(error) => prop_assert!(text.is_char_boundary(error.at)),
         }
-    }
-    assert!(parsed > 100);
+    });
+    assert!(accepted.get() > 100);
+}
+
+#[track_caller]
+fn assert_refused(text: &str, at: usize, message: &str) {
+    let error = Shape::parse(text).unwrap_err();
+    assert!(error.message.contains(message), "{error}");
+    assert_eq!(error.at, at, "{error}");
 }
 
 #[test]
 fn faulty_shapes_say_where_and_why() {
-    let nested = "repeat(1) {\n".repeat(17) + "int(1, 2)" + &"\n}".repeat(17);
+    assert_refused(
+        "len = int(1, 5)\nints(lenn, 1, 2)",
+        21,
+        "did you mean `len`",
+    );
+    assert_refused("intt(1, 2)", 0, "did you mean `int");
+    assert_refused("int(5, 1)", 4, "empty");
+    assert_refused("n = int(1, 1e18), int(1, n * n)", 25, "overflow");
+    assert_refused("int(1, 1e19)", 7, "overflow");
+    assert_refused("n = int(0, 5), int(0, 9 / n)", 22, "divide by zero");
+
+    assert_refused("n = int(1, 1e9)\nints(n, 1, 1e9)", 16, "2 GiB");
+    let many_tests = "repeat(1e4) {\nn = int(1, 2e5)\nints(n, 1, 1e9)\n}";
+    assert_refused(many_tests, 30, "2 GiB");
+
+    let repeats = "repeat(1) {\n".repeat(17) + "int(1, 2)" + &"\n}".repeat(17);
+    assert_refused(&repeats, 192, "16 deep");
     let parentheses = format!("int({}1, 2)", "(".repeat(100_000));
-    for (text, at, cause) in [
-        (
-            "len = int(1, 5)\nints(lenn, 1, 2)",
-            21,
-            "did you mean `len`",
-        ),
-        ("int(5, 1)", 4, "empty"),
-        ("n = int(1, 1e18), int(1, n * n)", 25, "overflow"),
-        ("int(1, 1e19)", 7, "overflow"),
-        ("n = int(0, 5), int(0, 9 / n)", 22, "divide by zero"),
-        ("n = int(1, 1e9)\nints(n, 1, 1e9)", 16, "2 GiB"),
-        (
-            "repeat(1e4) {\nn = int(1, 2e5)\nints(n, 1, 1e9)\n}",
-            30,
-            "2 GiB",
-        ),
-        ("intt(1, 2)", 0, "did you mean `int"),
-        (&nested, 192, "16 deep"),
-        (&parentheses, 21, "16 deep"),
-    ] {
-        let error = Shape::parse(text).unwrap_err();
-        assert!(
-            error.at == at && error.message.contains(cause),
-            "{text:.60}: {error:?}"
-        );
-    }
+    assert_refused(&parentheses, 21, "16 deep");
+}
+
+#[track_caller]
+fn assert_invalid(shape: &str, input: &str, message: &str) {
+    let error = parse(shape).validate(&mut input.as_bytes()).unwrap_err();
+    assert!(error.to_string().contains(message), "{error}");
 }
 
 #[test]
-fn faulty_inputs_say_where_and_why() {
-    for (text, input, message) in [
-        (
-            "n = int(1, 3)",
-            " 4",
-            "line 1, column 2: `n` is 4, above its maximum of 3",
-        ),
-        (
-            "a = ints(2, 0, 9)",
-            "1\n\n-1",
-            "line 3, column 1: element 2 of `a` is -1, below its minimum of 0",
-        ),
-        ("ints(2, 0, 9)", "1\n", "the input ends before element 2"),
-        ("int(0, 9)", "1 2", "column 3: `2` comes after the end"),
-        ("int(0, 9)", "1.5", "not `1.5`"),
-        ("ints(2, 0, 9, sorted)", "2 1", "not sorted"),
-        ("permutation(2)", "1 1", "repeats 1"),
-        (
-            "string(2, \"a-c\")",
-            "ad",
-            "column 2: `d` is not in the alphabet",
-        ),
-        (
-            "string(int(1, 2), \"a\")",
-            "aaa",
-            "3 characters, expected 1..2",
-        ),
-        (
-            "tree(4)",
-            "1 2\n2 3\n3 1",
-            "line 3, column 3: edge 3, `3 1`, closes a cycle",
-        ),
-        ("graph(3, 2)", "1 2\n2 1", "repeats an earlier edge"),
-        (
-            "repeat(2, sum(n) <= 5) { n = int(1, 4) }",
-            "3\n3",
-            "`sum(n)` is at least 6",
-        ),
-    ] {
-        let fault = parse(text).validate(&mut input.as_bytes()).unwrap_err();
-        assert!(fault.message.contains(message), "{text}: {fault}");
-    }
+fn faulty_numbers_say_where_and_why() {
+    let too_high = "line 1, column 2: `n` is 4, above its maximum of 3";
+    assert_invalid("n = int(1, 3)", " 4", too_high);
+    let too_low = "line 3, column 1: element 2 of `a` is -1, below its minimum of 0";
+    assert_invalid("a = ints(2, 0, 9)", "1\n\n-1", too_low);
+    assert_invalid("ints(2, 0, 9)", "1\n", "the input ends before element 2");
+    assert_invalid("int(0, 9)", "1 2", "column 3: `2` comes after the end");
+    assert_invalid("int(0, 9)", "1.5", "not `1.5`");
+    assert_invalid("ints(2, 0, 9, sorted)", "2 1", "not sorted");
+    assert_invalid("permutation(2)", "1 1", "repeats 1");
+    let limited = "repeat(2, sum(n) <= 5) { n = int(1, 4) }";
+    assert_invalid(limited, "3\n3", "`sum(n)` is at least 6");
+}
+
+#[test]
+fn faulty_strings_and_graphs_say_where_and_why() {
+    let foreign_letter = "column 2: `d` is not in the alphabet";
+    assert_invalid("string(2, 'a-c')", "ad", foreign_letter);
+    let too_long = "3 characters, expected 1..2";
+    assert_invalid("string(int(1, 2), 'a')", "aaa", too_long);
+    let cycle = "line 3, column 3: edge 3, `3 1`, closes a cycle";
+    assert_invalid("tree(4)", "1 2\n2 3\n3 1", cycle);
+    assert_invalid("graph(3, 2)", "1 2\n2 1", "repeats an earlier edge");
 }

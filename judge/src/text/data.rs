@@ -1,14 +1,16 @@
 //! An input, answer or output: in memory when it is small, on disk when it is not.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{decode, excerpt};
+use super::decode::{self, EncodingError, FinalNewline};
+use super::show::excerpt;
 
-const IN_MEMORY: usize = 1 << 16;
+const MAX_IN_MEMORY: usize = 1 << 16;
+const READ_BUFFER: usize = 1 << 16;
 
 #[derive(Debug)]
 pub enum Data {
@@ -23,13 +25,6 @@ pub enum Location<'a> {
     File(&'a Path),
 }
 
-/// What decoding does about a last line that is not ended.
-#[derive(Clone, Copy, PartialEq)]
-pub enum FinalNewline {
-    Add,
-    Leave,
-}
-
 impl Data {
     pub const fn empty() -> Data {
         Data::Bytes(Vec::new())
@@ -42,7 +37,7 @@ impl Data {
         if !metadata.is_file() {
             return Data::copy_of(file, temp);
         }
-        if metadata.len() > IN_MEMORY as u64 {
+        if metadata.len() > MAX_IN_MEMORY as u64 {
             return Ok(Data::File(path.into()));
         }
         let mut bytes = vec![0; metadata.len() as usize];
@@ -56,15 +51,14 @@ impl Data {
         Ok(spool.finish())
     }
 
-    /// The same text as UTF-8 with LF line ends.
+    /// The same text as UTF-8 with LF line ends. What is so already is not copied.
     pub fn decoded(self, temp: &Path, final_newline: FinalNewline) -> io::Result<Data> {
-        let end_line = final_newline == FinalNewline::Add;
-        let mut buffer = vec![0; self.size()?.min(IN_MEMORY as u64) as usize];
-        if decode::is_clean(self.open()?, &mut buffer, end_line)? {
+        decode::check_encoding(&self.head(decode::HEAD_LENGTH)?).map_err(with_raw_input_hint)?;
+        if decode::is_clean(self.open_buffered()?, final_newline)? {
             return Ok(self);
         }
         let mut spool = Spool::new(temp);
-        decode::decode(self.open()?, &mut spool, end_line)?;
+        decode::decode(self.open_buffered()?, &mut spool, final_newline)?;
         Ok(spool.finish())
     }
 
@@ -80,6 +74,15 @@ impl Data {
         Ok(match self.location() {
             Location::Memory(bytes) => Box::new(bytes),
             Location::File(path) => Box::new(File::open(path)?),
+        })
+    }
+
+    fn open_buffered(&self) -> io::Result<Box<dyn BufRead + '_>> {
+        Ok(match self.location() {
+            Location::Memory(bytes) => Box::new(bytes),
+            Location::File(path) => {
+                Box::new(BufReader::with_capacity(READ_BUFFER, File::open(path)?))
+            }
         })
     }
 
@@ -104,26 +107,37 @@ impl Data {
     pub fn as_file(&self, spare: PathBuf) -> io::Result<PathBuf> {
         match self.location() {
             Location::Memory(bytes) => {
-                // Cutting to length afterwards is far cheaper on ext4 than emptying the file first.
-                let mut file = File::options()
-                    .write(true)
-                    .create(true)
-                    .truncate(false)
-                    .open(&spare)?;
-                file.write_all(bytes)?;
-                let length = file.stream_position()?;
-                file.set_len(length).map(|()| spare)
+                overwrite(&spare, bytes)?;
+                Ok(spare)
             }
             Location::File(path) => Ok(path.into()),
         }
     }
 }
 
+fn with_raw_input_hint(error: EncodingError) -> io::Error {
+    io::Error::other(format!(
+        "{error}, or set `raw_input = true` if it is binary data"
+    ))
+}
+
+/// Cutting a file to length afterwards is far cheaper on ext4 than emptying it first.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)
+}
+
 /// The start of a source, or nothing if it cannot be read; building it will say why.
 pub fn source_text(path: &Path) -> String {
     // A source beyond this is mostly a table of numbers.
     const LIMIT: u64 = 1 << 20;
-    String::from_utf8_lossy(&Data::File(path.into()).head(LIMIT).unwrap_or_default()).into()
+    let head = Data::File(path.into()).head(LIMIT).unwrap_or_default();
+    String::from_utf8_lossy(&head).into_owned()
 }
 
 /// Collects bytes in memory, and moves them to a temporary file if they grow large.
@@ -134,7 +148,7 @@ struct Spool<'a> {
 }
 
 impl Spool<'_> {
-    pub fn new(folder: &Path) -> Spool<'_> {
+    fn new(folder: &Path) -> Spool<'_> {
         Spool {
             folder,
             bytes: Vec::new(),
@@ -142,7 +156,7 @@ impl Spool<'_> {
         }
     }
 
-    pub fn finish(self) -> Data {
+    fn finish(self) -> Data {
         match self.file {
             Some(file) => Data::Temporary(file.into_temp_path()),
             None => Data::Bytes(self.bytes),
@@ -152,10 +166,10 @@ impl Spool<'_> {
 
 impl Write for Spool<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.file.is_none() && self.bytes.len() + bytes.len() > IN_MEMORY {
-            self.file
-                .insert(NamedTempFile::new_in(self.folder)?)
-                .write_all(&self.bytes)?;
+        if self.file.is_none() && self.bytes.len() + bytes.len() > MAX_IN_MEMORY {
+            let mut file = NamedTempFile::new_in(self.folder)?;
+            file.write_all(&self.bytes)?;
+            self.file = Some(file);
         }
         match &mut self.file {
             Some(file) => file.write(bytes),

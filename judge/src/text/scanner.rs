@@ -4,78 +4,21 @@
 
 use std::io::{self, Read};
 
+use super::is_space;
+use super::position::Position;
+
 /// How far back the buffer reaches, and so the longest token that is seen whole.
-const MEMORY: usize = 1 << 15;
-const CAPACITY: usize = 1 << 18;
-
-#[inline]
-pub fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
-/// White space within a line.
-#[inline]
-pub fn is_blank(byte: u8) -> bool {
-    is_space(byte) && byte != b'\n'
-}
-
-/// What lies before some byte, all counted from 0.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Position {
-    pub line: u64,
-    /// Bytes before it in its line.
-    pub column: u64,
-    /// Tokens begun before it in its line.
-    pub tokens: u64,
-    in_token: bool,
-}
-
-impl Position {
-    fn after(mut self, mut bytes: &[u8]) -> Position {
-        if let Some(newline) = memchr::memrchr(b'\n', bytes) {
-            let line = self.line + memchr::memchr_iter(b'\n', bytes).count() as u64;
-            self = Position {
-                line,
-                ..Position::default()
-            };
-            bytes = &bytes[newline + 1..];
-        }
-        if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
-            self.tokens += u64::from(!self.in_token && !is_space(first)) + token_starts(bytes);
-            self.in_token = !is_space(last);
-            self.column += bytes.len() as u64;
-        }
-        self
-    }
-}
-
-/// Counts the tokens that start after the first byte, a word at a time: a line may be 50 MB.
-fn token_starts(bytes: &[u8]) -> u64 {
-    const ONES: u64 = u64::MAX / 0xFF;
-    const HIGH: u64 = ONES * 0x80;
-    // Each sets the high bit of the bytes that it picks; with that bit masked off, no sum carries.
-    let at_least = |word: u64, least: u8| ((word & !HIGH) + ONES * u64::from(0x80 - least)) | word;
-    let within = |word: u64, low: u8, high: u8| at_least(word, low) & !at_least(word, high + 1);
-    let (words, rest) = bytes.as_chunks::<8>();
-    let mut after_space = false;
-    let mut starts: u64 = 0;
-    for &word in words {
-        let word = u64::from_le_bytes(word);
-        let spaces = (within(word, b' ', b' ') | within(word, b'\t', b'\r')) >> 7 & ONES;
-        starts += ((spaces << 8 | u64::from(after_space)) & !spaces).wrapping_mul(ONES) >> 56;
-        after_space = spaces >> 56 == 1;
-    }
-    for &byte in rest {
-        starts += u64::from(after_space && !is_space(byte));
-        after_space = is_space(byte);
-    }
-    starts
-}
+const LOOKBEHIND: usize = 1 << 15;
+/// Most outputs are tiny, so the buffer starts small.
+const FIRST_CAPACITY: usize = 512;
+const MAX_CAPACITY: usize = 1 << 18;
 
 pub struct Scanner<'a> {
     source: &'a mut dyn Read,
     buffer: Vec<u8>,
+    /// The next byte to read.
     cursor: usize,
+    /// How much of the buffer is filled.
     end: usize,
     exhausted: bool,
     /// The position of the start of the buffer.
@@ -84,14 +27,13 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a mut dyn Read) -> Scanner<'a> {
-        let base = Position::default();
         Scanner {
             source,
-            buffer: vec![0; 512],
+            buffer: vec![0; FIRST_CAPACITY],
             cursor: 0,
             end: 0,
             exhausted: false,
-            base,
+            base: Position::default(),
         }
     }
 
@@ -107,20 +49,25 @@ impl<'a> Scanner<'a> {
     #[cold]
     fn read_more(&mut self) -> io::Result<()> {
         if self.end == self.buffer.len() {
-            if self.end < CAPACITY {
-                self.buffer.resize(self.end * 8, 0);
-                self.buffer.truncate(CAPACITY);
-            } else {
-                let dropped = self.cursor - MEMORY;
-                self.base = self.base.after(&self.buffer[..dropped]);
-                self.buffer.copy_within(dropped.., 0);
-                (self.cursor, self.end) = (MEMORY, self.end - dropped);
-            }
+            self.make_room();
         }
         let length = self.source.read(&mut self.buffer[self.end..])?;
         self.end += length;
         self.exhausted = length == 0;
         Ok(())
+    }
+
+    /// Grows the buffer or, at its full size, drops what is far behind the cursor.
+    fn make_room(&mut self) {
+        if self.buffer.len() < MAX_CAPACITY {
+            self.buffer.resize(MAX_CAPACITY.min(self.end * 8), 0);
+            return;
+        }
+        let dropped = self.cursor - LOOKBEHIND;
+        self.base = self.base.after(&self.buffer[..dropped]);
+        self.buffer.copy_within(dropped.., 0);
+        self.cursor -= dropped;
+        self.end -= dropped;
     }
 
     #[inline]
@@ -145,8 +92,9 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn skip_byte_order_mark(&mut self) -> io::Result<()> {
-        if self.ahead(3)?.starts_with("\u{feff}".as_bytes()) {
-            self.cursor += 3;
+        const MARK: &[u8] = "\u{feff}".as_bytes();
+        if self.ahead(MARK.len())?.starts_with(MARK) {
+            self.cursor += MARK.len();
         }
         Ok(())
     }
@@ -161,32 +109,18 @@ impl<'a> Scanner<'a> {
     ///
     /// A token that reaches further than the buffer is cut, and then `is_whole` is false for it.
     pub fn token(&mut self) -> io::Result<(&[u8], usize)> {
-        let length = |bytes: &[u8]| {
-            bytes
-                .iter()
-                .take(MEMORY)
-                .take_while(|&&b| !is_space(b))
-                .count()
-        };
-        let mut unread = length(self.ahead(1)?);
+        let mut unread = token_length(self.ahead(1)?.iter());
         if self.cursor + unread == self.end {
-            unread = length(self.ahead(MEMORY)?);
+            // It may go on past the bytes at hand.
+            unread = token_length(self.ahead(LOOKBEHIND)?.iter());
         }
-        let read = self
-            .behind()
-            .iter()
-            .rev()
-            .take(MEMORY)
-            .take_while(|&&b| !is_space(b))
-            .count();
-        Ok((
-            &self.buffer[self.cursor - read..self.cursor + unread],
-            unread,
-        ))
+        let read = token_length(self.behind().iter().rev());
+        let token = &self.buffer[self.cursor - read..self.cursor + unread];
+        Ok((token, unread))
     }
 
     pub fn is_whole(token: &[u8]) -> bool {
-        token.len() < MEMORY
+        token.len() < LOOKBEHIND
     }
 
     /// Skips white space and reads a token; it is empty at the end of the source.
@@ -202,35 +136,58 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The number of bytes before the first space, up to `LOOKBEHIND`.
+#[inline]
+fn token_length<'a>(bytes: impl Iterator<Item = &'a u8>) -> usize {
+    let token = bytes.take(LOOKBEHIND).take_while(|&&byte| !is_space(byte));
+    token.count()
+}
+
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
 
-    #[test]
-    fn positions_match_a_plain_count_across_refills() {
-        let mut random = fastrand::Rng::with_seed(3);
-        for round in 0..60 {
-            let byte = |index: usize| match random.u8(..4) {
-                0 if index.is_multiple_of(1 + round * round * 20) => b'\n',
-                1 => b' ',
-                _ => Some(random.u8(..))
-                    .filter(|&byte| byte != b'\n')
-                    .unwrap_or(b'\t'),
-            };
-            let length = if round % 6 == 0 { 600_000 } else { round * 7 };
-            let bytes: Vec<u8> = (0..length).map(byte).collect();
-            let mut source = &bytes[..];
-            let mut scanner = Scanner::new(&mut source);
-            scanner.skip_while(|_| true).unwrap();
-            let lines: Vec<&[u8]> = bytes.split(|&byte| byte == b'\n').collect();
-            let last = lines[lines.len() - 1];
-            let tokens = last
-                .split(|&byte| is_space(byte))
-                .filter(|t| !t.is_empty())
-                .count();
-            let found = scanner.position();
-            let expected = [lines.len() - 1, last.len(), tokens].map(|number| number as u64);
-            assert_eq!([found.line, found.column, found.tokens], expected);
+    use super::*;
+    use crate::seeded::seeded;
+
+    /// Any bytes, but with plenty of white space.
+    fn text() -> impl Strategy<Value = Vec<u8>> {
+        let byte = prop_oneof![4 => any::<u8>(), 1 => select(&b" \t\r"[..])];
+        vec(byte, 1..200)
+    }
+
+    fn assert_position_at_end(bytes: &[u8]) {
+        let mut source = bytes;
+        let mut scanner = Scanner::new(&mut source);
+        scanner.skip_while(|_| true).unwrap();
+        let position = scanner.position();
+
+        let lines: Vec<&[u8]> = bytes.split(|&byte| byte == b'\n').collect();
+        let last_line = lines[lines.len() - 1];
+        let pieces = last_line.split(|&byte| is_space(byte));
+        let tokens = pieces.filter(|piece| !piece.is_empty()).count();
+        assert_eq!(position.line as usize, lines.len() - 1);
+        assert_eq!(position.column as usize, last_line.len());
+        assert_eq!(position.tokens as usize, tokens);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn positions_match_a_plain_count(bytes in text()) {
+            assert_position_at_end(&bytes);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(10))]
+
+        #[test]
+        fn positions_stay_right_when_the_buffer_moves_on(piece in text()) {
+            assert_position_at_end(&piece.repeat(2 * MAX_CAPACITY / piece.len()));
         }
     }
 }

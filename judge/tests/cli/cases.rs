@@ -10,22 +10,23 @@ fn echoing(cases: &[(&str, &str)]) -> Folder {
     folder
 }
 
+const INPUTS_AND_ANSWERS: [(&str, &str); 10] = [
+    ("2.in", "2.out"),
+    ("10.in", "10.ans"),
+    ("in/x.txt", "out/x.txt"),
+    ("input1.txt", "output1.txt"),
+    ("input/input00.txt", "output/output00.txt"),
+    ("01", "01.a"),
+    ("UP.IN", "UP.OUT"),
+    ("t.in.txt", "t.out.txt"),
+    ("group/in/r.in", "group/out/r.out"),
+    ("it's \"ü\" [1].in", "it's \"ü\" [1].out"),
+];
+
 #[test]
 fn every_common_naming_is_found_in_natural_order() {
     let folder = echoing(&[]);
-    let pairs = [
-        ("2.in", "2.out"),
-        ("10.in", "10.ans"),
-        ("in/x.txt", "out/x.txt"),
-        ("input1.txt", "output1.txt"),
-        ("input/input00.txt", "output/output00.txt"),
-        ("01", "01.a"),
-        ("UP.IN", "UP.OUT"),
-        ("t.in.txt", "t.out.txt"),
-        ("group/in/r.in", "group/out/r.out"),
-        ("it's \"ü\" [1].in", "it's \"ü\" [1].out"),
-    ];
-    for (input, answer) in pairs {
+    for (input, answer) in INPUTS_AND_ANSWERS {
         folder
             .write(&format!("cases/p/{input}"), input)
             .write(&format!("cases/p/{answer}"), input);
@@ -148,6 +149,43 @@ fn a_solution_gets_clean_text_unless_input_is_raw() {
 }
 
 #[test]
+fn text_that_cannot_be_decoded_is_a_bad_case_and_no_verdict() {
+    let unmarked = "it looks like UTF-16 with no byte-order mark; save it again as UTF-8";
+    let files: [(&str, &[u8], &str); 5] = [
+        ("1.in", b"7\0\r\0\n\0", unmarked),
+        ("1.in", b"\x007", unmarked),
+        ("1.out", b"\x007\0\n", unmarked),
+        (
+            "1.in",
+            b"\xff\xfe7\0\n",
+            "it starts as UTF-16 but is damaged",
+        ),
+        ("1.in", b"\xff\xfe\0\x007\0\0\0", "it starts as UTF-32"),
+    ];
+    for (name, bytes, cause) in files {
+        echoing(&[("7", "7")])
+            .write(&format!("cases/p/{name}"), bytes)
+            .judge("")
+            .exits(2)
+            .says(&format!("cases/p/{name}: {cause}"))
+            .omits("WA");
+    }
+}
+
+#[test]
+fn binary_data_that_looks_like_utf16_needs_raw_input() {
+    let folder = echoing(&[("A\0B\0\r\0", "A\0B\0\r\0")]);
+    folder.judge("").exits(2).says("set `raw_input = true`");
+    folder
+        .write(
+            "judge.toml",
+            "[defaults]\nraw_input = true\nchecker = 'exact'",
+        )
+        .judge("")
+        .exits(0);
+}
+
+#[test]
 fn a_case_that_breaks_the_shape_is_named_with_its_place() {
     let folder = Folder::problem(
         "input = '''\nn = int(1, 3)\na = ints(n, 0, 9)\n'''",
@@ -169,13 +207,8 @@ fn an_expected_failure_must_fail_and_in_its_own_way() {
         .script("solutions/p/accepted/same", "cat");
     let report = folder.report("-j 3", 0);
     assert_eq!(column(solution(&report, "late"), "verdict"), "AC WA SKIP");
-    assert_eq!(
-        [
-            &solution(&report, "late")["expected"],
-            &solution(&report, "crash")["expected"]
-        ],
-        ["WA", "rejected"]
-    );
+    assert_eq!(solution(&report, "late")["expected"], "WA");
+    assert_eq!(solution(&report, "crash")["expected"], "rejected");
     assert_eq!(
         column(solution(&folder.report("--all", 0), "late"), "verdict"),
         "AC WA RE"

@@ -144,6 +144,17 @@ fn assert_out_of_reach(folder: &Folder, place: &str, path: &str, flags: &str) {
 }
 
 #[test]
+fn an_editors_copies_of_the_cases_are_closed_in_all_of_the_solution_folder() {
+    needs!("Landlock");
+    let folder = Folder::problem("", &[("1", "42")]);
+    folder
+        .write("solutions/p/wrong_answer/.cph/copy", "42")
+        .script("solutions/p/a", "cat \"${0%/*}/wrong_answer/.cph/copy\"");
+    folder.judge("solutions/p/a --sandbox off").exits(0);
+    folder.judge("solutions/p/a").exits(1);
+}
+
+#[test]
 fn no_link_leads_to_an_answer() {
     needs!("gcc", "python3", "Landlock");
     let layouts = [

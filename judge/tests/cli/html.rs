@@ -75,5 +75,5 @@ fn ten_thousand_cases_make_a_small_page() {
         .exits(1);
     assert!(folder.read("report.html").len() < 5_000_000);
     let script = "log(all('*').length < 1000); press('Next'); log(all('.cell')[0].getAttribute('aria-label'))";
-    assert_eq!(browse(&folder, script), "true ~ random-50: WA, a surprise");
+    assert_eq!(browse(&folder, script), "true ~ random-50: WA, unexpected");
 }

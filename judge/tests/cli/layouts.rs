@@ -383,5 +383,5 @@ fn another_problems_missing_file_stops_only_that_problem() {
     folder
         .judge("p --library nowhere")
         .exits(2)
-        .says("nowhere: No such file");
+        .says("nowhere: this library cannot be read: No such file");
 }

@@ -130,6 +130,11 @@ fn boards_are_read_as_people_type_them() {
             .says(cause)
             .says("3/4");
     }
+    folder
+        .write("cases/poj2965/web.in", b"++++\n+\x96--\n+---\n+---\n")
+        .judge("poj2965")
+        .exits(2)
+        .says("web.in: line 2, column 2: the byte \\x96 is not UTF-8");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::support::*;
 pub const HOSTILE: &str =
     "</script><script>document.title='owned'</script>]]>&|\n::error::forged\n##[error]forged";
 
-/// A pass, an expected failure, a surprise with hostile text everywhere, and a bad case.
+/// A pass, an expected failure, an unexpected one with hostile text everywhere, and a bad case.
 pub fn mixed() -> Folder {
     let folder = Folder::problem("", &[("1", "1"), ("2", "2")]);
     let hostile =
@@ -51,7 +51,7 @@ fn json_has_the_promised_fields() {
 }
 
 #[test]
-fn junit_counts_surprises_faults_and_expected_failures() {
+fn junit_counts_errors_and_unexpected_and_expected_failures() {
     let outcome = mixed().judge("--junit -").exits(2).omits("\x1b");
     let document = roxmltree::Document::parse(&outcome.stdout).unwrap();
     let all = |tag: &'static str| {
@@ -266,6 +266,26 @@ fn a_report_never_replaces_a_source_a_case_or_the_settings() {
             .chmod("old.out", 0o755)
             .judge(&format!("{flag} old.out"))
             .exits(0);
+    }
+}
+
+#[test]
+fn a_report_replaces_neither_the_data_of_a_script_nor_an_answer_in_its_own_format() {
+    let folder = Folder::new();
+    let files = [("table.json", "[1]"), ("t/1.a", "<?xml version=\"1.0\"?>")];
+    folder.script("a", "cat").write("t/1", files[1].1);
+    for (name, text) in files {
+        folder.write(name, text);
+    }
+    for (name, text) in files {
+        folder
+            .judge(&format!("./a --cases t --junit {name}"))
+            .exits(2)
+            .says("would replace this file");
+        assert_eq!(folder.read(name), text);
+    }
+    for _ in 0..2 {
+        folder.judge("./a --cases t --json report.json").exits(0);
     }
 }
 

@@ -109,6 +109,19 @@ fn watch_judges_only_what_a_save_affects() {
 }
 
 #[test]
+fn watch_judges_a_script_again_when_its_data_changes() {
+    let folder = Folder::problem("", &[("1", "1")]);
+    folder
+        .script("solutions/p/a", "cat \"${0%/*}/table.txt\"")
+        .write("solutions/p/table.txt", "1");
+    let mut judge = folder.start("--watch --json solutions/p/report.json");
+    assert!(judge.until("watching").contains("PASSED"));
+    folder.write("solutions/p/table.txt", "2");
+    assert!(judge.until("watching").contains("got `2`"));
+    assert_eq!(judge.signal(Signal::INT), Some(130));
+}
+
+#[test]
 fn help_has_examples_and_shells_get_completions() {
     let folder = Folder::new();
     folder

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Toolchain;
 use crate::build::input::Use;
 use crate::build::job::{Job, is_from_linker};
-use crate::build::{Language, Unbuilt, tools};
+use crate::build::{BuildError, Language, tools};
 
 const SANITIZERS: &str =
     "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer";
@@ -21,7 +21,7 @@ impl Toolchain for C {
             .with_debug_flags(SANITIZERS)
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         build(job)
     }
 }
@@ -34,19 +34,19 @@ impl Toolchain for Cpp {
             .with_debug_flags(&format!("{SANITIZERS} -D_GLIBCXX_ASSERTIONS"))
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         build(job)
     }
 }
 
 /// Where the linker misses what `dsu.h` declares, `dsu.cpp` is compiled too.
-fn build(job: &mut Job<'_>) -> Result<(), Unbuilt> {
+fn build(job: &mut Job<'_>) -> Result<(), BuildError> {
     if job.language.compile.is_empty() {
         return Ok(());
     }
     let mut sources = job.sources.clone();
     let alone = compile(job, &sources);
-    let Err(Unbuilt::Rejected(errors)) = &alone else {
+    let Err(BuildError::Rejected(errors)) = &alone else {
         return alone;
     };
     let lacks_main = [
@@ -63,14 +63,14 @@ fn build(job: &mut Job<'_>) -> Result<(), Unbuilt> {
         // The compiler lists the headers of the last source only.
         sources.push(next);
         match compile(job, &sources) {
-            Err(Unbuilt::Rejected(errors)) if is_from_linker(&errors) => {}
+            Err(BuildError::Rejected(errors)) if is_from_linker(&errors) => {}
             result => return result,
         }
     }
     alone
 }
 
-fn compile(job: &mut Job<'_>, sources: &[PathBuf]) -> Result<(), Unbuilt> {
+fn compile(job: &mut Job<'_>, sources: &[PathBuf]) -> Result<(), BuildError> {
     let mut step = job.compile_step(sources);
     if job.compiler.as_deref().is_some_and(is_like_gcc) {
         step = step.with(["-MMD", "-MF"]).with([job.dependency_file()]);

@@ -15,8 +15,9 @@ use crate::build::input::Use;
 use crate::build::job::Job;
 use crate::build::stamp::digest;
 use crate::build::step::Step;
-use crate::build::{Mode, Unbuilt, tools};
-use crate::model::{At, Fault, Size};
+use crate::build::{BuildError, Mode, tools};
+use crate::error::{At, Error};
+use crate::model::Size;
 
 const MANIFEST: &str = "Cargo.toml";
 const LOCK: &str = "Cargo.lock";
@@ -24,7 +25,7 @@ const LOCK: &str = "Cargo.lock";
 pub struct Package {
     folder: PathBuf,
     /// Why not, if it cannot be read.
-    manifest: Result<Table, Fault>,
+    manifest: Result<Table, Error>,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +47,7 @@ struct Artifact {
 
 impl Package {
     /// The nearest package above the job's source.
-    pub fn around(job: &mut Job<'_>) -> Result<Option<Package>, Unbuilt> {
+    pub fn around(job: &mut Job<'_>) -> Result<Option<Package>, BuildError> {
         if job.source.bundle.is_some() {
             return Ok(None);
         }
@@ -100,9 +101,9 @@ impl Package {
             || self.folder.join("src/lib.rs").exists()
     }
 
-    pub fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    pub fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         let cargo =
-            tools::find("cargo", &job.settings.root).ok_or(Unbuilt::Missing("cargo".into()))?;
+            tools::find("cargo", &job.settings.root).ok_or(BuildError::Missing("cargo".into()))?;
         let is_confined = job.settings.hidden.is_some();
         let target = job.cache.work_folder(&format!(
             "cargo-{}",
@@ -159,25 +160,25 @@ impl Package {
             .rev()
             .find_map(|line| serde_json::from_str::<Artifact>(line).ok());
         let binary = artifact
-            .ok_or(Fault::new("Cargo named no program"))?
+            .ok_or(Error::new("Cargo named no program"))?
             .executable;
         fs::copy(&binary, job.binary()).at(&binary)?;
         Ok(())
     }
 
     /// Uses the network only for what is not here yet.
-    fn download(&self, job: &mut Job<'_>, metadata: &Step) -> Result<Metadata, Unbuilt> {
+    fn download(&self, job: &mut Job<'_>, metadata: &Step) -> Result<Metadata, BuildError> {
         let offline = job.download(&metadata.clone().with(["--offline"]));
         let cause = match offline.or_else(|_| job.download(metadata)) {
-            Ok(json) => return Ok(serde_json::from_str(&json).map_err(Fault::new)?),
-            Err(Unbuilt::Rejected(errors)) => errors,
+            Ok(json) => return Ok(serde_json::from_str(&json).map_err(Error::new)?),
+            Err(BuildError::Rejected(errors)) => errors,
             Err(other) => return Err(other),
         };
         let cause = cause.replace(
             &*job.folder.join("package").to_string_lossy(),
             &self.folder.to_string_lossy(),
         );
-        Err(Fault::at(
+        Err(Error::at(
             self.folder.join(MANIFEST),
             format!("Cargo cannot use this package:\n{cause}"),
         )
@@ -189,7 +190,7 @@ impl Package {
         job: &mut Job<'_>,
         cargo: &Step,
         stand_in: &Path,
-    ) -> Result<(), Unbuilt> {
+    ) -> Result<(), BuildError> {
         let mut manifest = self.manifest.clone()?;
         keep_one_binary(&mut manifest, &job.source.path);
         let workspace = self.workspace(job, cargo);
@@ -228,15 +229,13 @@ impl Package {
 }
 
 /// With the paths in it made absolute.
-fn read_manifest(job: &mut Job<'_>, folder: &Path) -> Result<Table, Fault> {
+fn read_manifest(job: &mut Job<'_>, folder: &Path) -> Result<Table, Error> {
     let path = folder.join(MANIFEST);
-    let bytes = job
-        .read(&path)
-        .map_err(|failure| failure.into_fault(&path))?;
+    let bytes = job.read(&path).map_err(|failure| failure.at(&path))?;
     let text = String::from_utf8_lossy(&bytes);
     let mut manifest: Table = text.parse().map_err(|error: toml::de::Error| {
         let at = error.span().map_or(0, |span| span.start);
-        Fault::pointing_into(&text, at, error.message()).or_at(&path)
+        Error::pointing_into(&text, at, error.message()).or_at(&path)
     })?;
     make_paths_absolute(&mut manifest, folder);
     Ok(manifest)
@@ -291,7 +290,7 @@ fn join_workspace(manifest: &mut Table, mut root: Table) {
 }
 
 /// Keeps other builds from cleaning the target folder while this one uses it.
-fn lock(job: &Job<'_>, target: &Path) -> Result<File, Unbuilt> {
+fn lock(job: &Job<'_>, target: &Path) -> Result<File, BuildError> {
     let file = File::create(target.join("judge.lock")).at(target)?;
     while let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
         job.worker.cancel.check()?;

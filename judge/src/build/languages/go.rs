@@ -10,8 +10,8 @@ use crate::build::input::Use;
 use crate::build::job::Job;
 use crate::build::stamp::digest;
 use crate::build::step::Step;
-use crate::build::{Language, Unbuilt, tools};
-use crate::model::At;
+use crate::build::{BuildError, Language, tools};
+use crate::error::At;
 
 pub struct Go;
 
@@ -25,7 +25,7 @@ impl Toolchain for Go {
         )
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         if job
             .compiler
             .as_deref()
@@ -46,7 +46,7 @@ impl Toolchain for Go {
         let main = buildable_name(job)?;
         let alone = compile(job, &setup, std::slice::from_ref(&main));
         match &alone {
-            Err(Unbuilt::Rejected(errors))
+            Err(BuildError::Rejected(errors))
                 if errors.contains("undefined") && main == job.source.path =>
             {
                 let helpers = helpers(job)?;
@@ -62,7 +62,7 @@ impl Toolchain for Go {
 }
 
 /// The place and the variables of every `go` command.
-fn setup(job: &mut Job<'_>, cache: &Path) -> Result<Step, Unbuilt> {
+fn setup(job: &mut Job<'_>, cache: &Path) -> Result<Step, BuildError> {
     let mut go = job.step(&job.compiler);
     // Go finds the module from where it starts.
     go.folder = job.source_folder();
@@ -95,7 +95,7 @@ fn setup(job: &mut Job<'_>, cache: &Path) -> Result<Step, Unbuilt> {
 }
 
 /// The user's `GOPATH`, and then a folder for each library, whose `src` leads to it.
-fn search_path(job: &Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
+fn search_path(job: &Job<'_>) -> Result<Vec<PathBuf>, BuildError> {
     let usual = std::env::home_dir().unwrap_or_default().join("go");
     let mut folders = vec![std::env::var_os("GOPATH").map_or(usual, PathBuf::from)];
     for (index, library) in job.settings.libraries.iter().enumerate() {
@@ -108,7 +108,7 @@ fn search_path(job: &Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
     Ok(folders)
 }
 
-fn compile(job: &mut Job<'_>, setup: &Step, sources: &[PathBuf]) -> Result<(), Unbuilt> {
+fn compile(job: &mut Job<'_>, setup: &Step, sources: &[PathBuf]) -> Result<(), BuildError> {
     let words = job.compile_step(sources).words;
     job.run(&Step {
         words,
@@ -122,7 +122,7 @@ fn is_ignored_by_go(file: &Path) -> bool {
 }
 
 /// The source, or a copy if Go would pass over its name.
-fn buildable_name(job: &mut Job<'_>) -> Result<PathBuf, Unbuilt> {
+fn buildable_name(job: &mut Job<'_>) -> Result<PathBuf, BuildError> {
     let source = &job.source.path;
     if !is_ignored_by_go(source) {
         return Ok(source.clone());
@@ -133,7 +133,7 @@ fn buildable_name(job: &mut Job<'_>) -> Result<PathBuf, Unbuilt> {
 }
 
 /// The other files of the source's package. Those with a `main` of their own are other solutions.
-fn helpers(job: &mut Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
+fn helpers(job: &mut Job<'_>) -> Result<Vec<PathBuf>, BuildError> {
     let folder = job.source_folder();
     job.depend_on(&folder, Use::Listing);
     let mut helpers = Vec::new();

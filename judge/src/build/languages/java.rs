@@ -10,8 +10,9 @@ use super::{Toolchain, replace_runner, unusable};
 use crate::build::environment::{joined, search_path};
 use crate::build::input::Use;
 use crate::build::job::Job;
-use crate::build::{Language, Unbuilt, tools};
-use crate::model::{At, Size};
+use crate::build::{BuildError, Language, tools};
+use crate::error::At;
+use crate::model::Size;
 
 /// Each round mends at least one file.
 const MAX_ROUNDS: usize = 16;
@@ -34,7 +35,7 @@ impl Toolchain for Java {
         runner == "java"
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         if self.knows_runner(&job.language.runner_family()) {
             locate_runtime(job)?;
         }
@@ -61,7 +62,7 @@ impl Toolchain for Java {
     }
 }
 
-fn locate_runtime(job: &mut Job<'_>) -> Result<(), Unbuilt> {
+fn locate_runtime(job: &mut Job<'_>) -> Result<(), BuildError> {
     let question = ["-XX:-UsePerfData", "-XshowSettings:properties", "-version"];
     let settings = job.ask_all(&job.step(&job.product.runner).with(question));
     let settings = settings.map_err(|failure| unusable(job, failure))?;
@@ -107,7 +108,7 @@ fn class_path(job: &mut Job<'_>) -> Vec<PathBuf> {
 }
 
 /// `javac` is strict about files' names and bytes. A file that it objects to is given as a copy.
-fn compile(job: &mut Job<'_>, class_path: &[PathBuf]) -> Result<(), Unbuilt> {
+fn compile(job: &mut Job<'_>, class_path: &[PathBuf]) -> Result<(), BuildError> {
     let source_path = [source_folders(job)?, class_path[1..].to_vec()].concat();
     let mut rounds = 0;
     loop {
@@ -129,9 +130,9 @@ fn compile(job: &mut Job<'_>, class_path: &[PathBuf]) -> Result<(), Unbuilt> {
         );
         rounds += 1;
         match job.run(&step) {
-            Err(Unbuilt::Rejected(errors)) if rounds < MAX_ROUNDS && mend(job, &errors)? => {}
-            Err(Unbuilt::Rejected(errors)) => {
-                return Err(Unbuilt::Rejected(with_own_names(job, errors)));
+            Err(BuildError::Rejected(errors)) if rounds < MAX_ROUNDS && mend(job, &errors)? => {}
+            Err(BuildError::Rejected(errors)) => {
+                return Err(BuildError::Rejected(with_own_names(job, errors)));
             }
             result => return result,
         }
@@ -139,7 +140,7 @@ fn compile(job: &mut Job<'_>, class_path: &[PathBuf]) -> Result<(), Unbuilt> {
 }
 
 /// The source's folder, and the folder above it from which its `package` line counts.
-fn source_folders(job: &mut Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
+fn source_folders(job: &mut Job<'_>) -> Result<Vec<PathBuf>, BuildError> {
     let own = job.source_folder();
     let mut folders = vec![own.clone()];
     if job.source.bundle.is_none() {
@@ -159,7 +160,7 @@ fn source_folders(job: &mut Job<'_>) -> Result<Vec<PathBuf>, Unbuilt> {
 }
 
 /// Mends the first thing in `errors` that a copy can. Says whether there was any.
-fn mend(job: &mut Job<'_>, errors: &str) -> Result<bool, Unbuilt> {
+fn mend(job: &mut Job<'_>, errors: &str) -> Result<bool, BuildError> {
     for line in errors.lines() {
         let Some((place, cause)) = line.split_once(": error: ") else {
             continue;
@@ -192,7 +193,7 @@ fn mend(job: &mut Job<'_>, errors: &str) -> Result<bool, Unbuilt> {
 }
 
 /// Compiles a clean copy called `name` in place of `file`, unless that has been tried.
-fn copy_as(job: &mut Job<'_>, file: &Path, name: &str) -> Result<bool, Unbuilt> {
+fn copy_as(job: &mut Job<'_>, file: &Path, name: &str) -> Result<bool, BuildError> {
     let copy = copies_of(job, file).join(name);
     if copy.exists() {
         return Ok(false);
@@ -289,7 +290,7 @@ fn classes_in(folder: &Path) -> Vec<Class> {
 }
 
 /// The source's own class that has `main`. Of several, the one that the file is named after.
-fn main_class(job: &mut Job<'_>) -> Result<String, Unbuilt> {
+fn main_class(job: &mut Job<'_>) -> Result<String, BuildError> {
     let classes = classes_in(job.folder);
     note_modules(job, &classes);
     let compiled = job.sources.first().cloned().unwrap_or_default();
@@ -323,7 +324,7 @@ fn main_class(job: &mut Job<'_>) -> Result<String, Unbuilt> {
     };
     match with_main.or_else(inherits_main) {
         Some(class) => Ok(class.name.clone()),
-        None => Err(Unbuilt::Rejected(
+        None => Err(BuildError::Rejected(
             "no class has a method `public static void main(String[] args)`".into(),
         )),
     }

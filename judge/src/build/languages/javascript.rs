@@ -7,8 +7,9 @@ use serde::Deserialize;
 use super::{Toolchain, replace_runner, unusable};
 use crate::build::environment::joined;
 use crate::build::job::Job;
-use crate::build::{Language, Unbuilt, tools};
-use crate::model::{Fault, Size};
+use crate::build::{BuildError, Language, tools};
+use crate::error::Error;
+use crate::model::Size;
 
 pub struct JavaScript;
 
@@ -36,7 +37,7 @@ impl Toolchain for JavaScript {
         ["node", "nodejs"].contains(&runner)
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         let runs_on_node = self.knows_runner(&job.language.runner_family());
         let node = match runs_on_node {
             true => job.product.runner.clone(),
@@ -61,7 +62,7 @@ impl Toolchain for JavaScript {
 }
 
 /// Takes the first candidate that no other imports.
-fn choose_main(job: &mut Job<'_>, node: &Path) -> Result<Imports, Unbuilt> {
+fn choose_main(job: &mut Job<'_>, node: &Path) -> Result<Imports, BuildError> {
     let mut found: Vec<(PathBuf, Imports)> = Vec::new();
     for candidate in job.main_candidates() {
         let script = [
@@ -70,7 +71,7 @@ fn choose_main(job: &mut Job<'_>, node: &Path) -> Result<Imports, Unbuilt> {
             include_str!("javascript_imports.cjs"),
         ];
         let json = job.ask(&job.step([node]).with(script).with([&candidate]))?;
-        found.push((candidate, serde_json::from_str(&json).map_err(Fault::new)?));
+        found.push((candidate, serde_json::from_str(&json).map_err(Error::new)?));
     }
     let is_imported = |file: &Path| {
         let real = file.canonicalize().unwrap_or_default();

@@ -9,7 +9,7 @@ mod python;
 mod rust;
 
 use super::job::Job;
-use super::{Language, Unbuilt};
+use super::{BuildError, Language};
 
 pub const BUILT_IN: &[&dyn Toolchain] = &[
     &rust::Rust,
@@ -30,7 +30,7 @@ pub trait Toolchain: Sync {
         false
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt>;
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError>;
 }
 
 /// For a language that only `judge.toml` describes.
@@ -41,15 +41,15 @@ impl Toolchain for Plain {
         Language::new("", "", "", "")
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         job.compile()
     }
 }
 
 /// An interpreter that cannot answer a simple question is not the source's fault.
-fn unusable(job: &Job<'_>, failure: Unbuilt) -> Unbuilt {
+fn unusable(job: &Job<'_>, failure: BuildError) -> BuildError {
     match failure {
-        Unbuilt::Rejected(cause) | Unbuilt::Unusable { cause, .. } => Unbuilt::Unusable {
+        BuildError::Rejected(cause) | BuildError::Unusable { cause, .. } => BuildError::Unusable {
             tool: job.language.run[0].clone(),
             cause,
         },

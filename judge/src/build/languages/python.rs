@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Toolchain, replace_runner, unusable};
 use crate::build::environment::search_path;
 use crate::build::job::Job;
-use crate::build::{Language, Unbuilt, tools};
+use crate::build::{BuildError, Language, tools};
 
 /// Prints its own path, the base of the user's packages and its search path. Python 2 takes it too.
 const LOCATE: &str = "import site, sys; \
@@ -39,7 +39,7 @@ impl Toolchain for Python {
         ["python", "pypy"].contains(&runner)
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         let python = if self.knows_runner(&job.language.runner_family()) {
             locate(job)?;
             job.product.runner.clone()
@@ -53,7 +53,7 @@ impl Toolchain for Python {
     }
 }
 
-fn locate(job: &mut Job<'_>) -> Result<(), Unbuilt> {
+fn locate(job: &mut Job<'_>) -> Result<(), BuildError> {
     let answer = job.ask(&job.step(&job.product.runner).with(["-B", "-c", LOCATE]));
     let answer = answer.map_err(|failure| unusable(job, failure))?;
     let mut lines = answer.lines();
@@ -73,7 +73,7 @@ fn locate(job: &mut Job<'_>) -> Result<(), Unbuilt> {
 }
 
 /// Takes the first candidate that does something when it is run, and notes what it imports.
-fn choose_main(job: &mut Job<'_>, python: &Path) -> Result<(), Unbuilt> {
+fn choose_main(job: &mut Job<'_>, python: &Path) -> Result<(), BuildError> {
     let mut found: Vec<(PathBuf, Imports)> = Vec::new();
     for candidate in job.main_candidates() {
         let mut step =
@@ -85,7 +85,7 @@ fn choose_main(job: &mut Job<'_>, python: &Path) -> Result<(), Unbuilt> {
         match job.ask(&step).map(|json| serde_json::from_str(&json)) {
             Ok(Ok(imports)) => found.push((candidate, imports)),
             // An old Python cannot tell. Its program still runs, and no file is taken for a module.
-            Ok(Err(_)) | Err(Unbuilt::Rejected(_)) => {}
+            Ok(Err(_)) | Err(BuildError::Rejected(_)) => {}
             Err(other) => return Err(other),
         }
     }

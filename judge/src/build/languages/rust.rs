@@ -3,7 +3,7 @@
 use super::Toolchain;
 use super::cargo::Package;
 use crate::build::job::Job;
-use crate::build::{Language, Unbuilt, tools};
+use crate::build::{BuildError, Language, tools};
 
 pub struct Rust;
 
@@ -15,7 +15,7 @@ impl Toolchain for Rust {
             .with_debug_flags("-Copt-level=1 -g -Cdebug-assertions -Coverflow-checks")
     }
 
-    fn build(&self, job: &mut Job<'_>) -> Result<(), Unbuilt> {
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         if job.language.compile.is_empty() {
             return Ok(());
         }
@@ -30,7 +30,7 @@ impl Toolchain for Rust {
                 .or_else(|failure| with_rustc(job).map_err(|_| failure));
         }
         match with_rustc(job) {
-            Err(Unbuilt::Rejected(errors))
+            Err(BuildError::Rejected(errors))
                 if package.offers_more() || errors.contains("CARGO_") =>
             {
                 package.build(job)
@@ -40,7 +40,7 @@ impl Toolchain for Rust {
     }
 }
 
-fn with_rustc(job: &mut Job<'_>) -> Result<(), Unbuilt> {
+fn with_rustc(job: &mut Job<'_>) -> Result<(), BuildError> {
     let is_rustc = job
         .compiler
         .as_deref()
@@ -57,22 +57,23 @@ fn with_rustc(job: &mut Job<'_>) -> Result<(), Unbuilt> {
         let result = job.link(&step);
         job.note_modules();
         match result {
-            Err(Unbuilt::Rejected(errors)) => first_errors = first_errors.or(Some(errors)),
+            Err(BuildError::Rejected(errors)) => first_errors = first_errors.or(Some(errors)),
             result => return result,
         }
     }
     let errors = first_errors.unwrap_or_default();
     if errors.contains("error: linker `cc` not found") {
-        return Err(Unbuilt::Missing("cc".into()));
+        return Err(BuildError::Missing("cc".into()));
     }
     // With no toolchain behind it, rustup's `rustc` fails as a bad source would.
     if is_rustc
-        && let Err(Unbuilt::Rejected(cause)) = job.ask(&job.step(&job.compiler).with(["--version"]))
+        && let Err(BuildError::Rejected(cause)) =
+            job.ask(&job.step(&job.compiler).with(["--version"]))
     {
-        return Err(Unbuilt::Unusable {
+        return Err(BuildError::Unusable {
             tool: "rustc".into(),
             cause,
         });
     }
-    Err(Unbuilt::Rejected(errors))
+    Err(BuildError::Rejected(errors))
 }

@@ -4,32 +4,61 @@ use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::Duration;
 
+use crate::error::Error;
 use crate::model::Size;
 
 const MAX_HEAD: usize = 1 << 16;
 const MAX_BODY: Size = Size::from_mib(64);
-const PATIENCE: Duration = Duration::from_secs(5);
+const READ_TIMEOUT: Duration = Duration::from_secs(5);
 const EXTENSION_SCHEMES: [&str; 3] = [
     "chrome-extension://",
     "moz-extension://",
     "safari-web-extension://",
 ];
 
-/// A status code and its reason.
-pub type Refusal = (u16, String);
-
-fn refuse<T>(status: u16, cause: &str) -> Result<T, Refusal> {
-    Err((status, cause.into()))
+/// Why a request is refused.
+#[derive(Debug, thiserror::Error)]
+pub enum HttpError {
+    #[error("the request is broken: {0}")]
+    Broken(String),
+    #[error("the body is not a problem: {0}")]
+    NotProblem(#[from] serde_json::Error),
+    #[error("it comes from a web page")]
+    FromPage,
+    #[error("it is not a POST")]
+    NotPost,
+    #[error("it does not give its length")]
+    NoLength,
+    #[error("it is larger than {MAX_BODY}")]
+    TooLarge,
+    #[error("it is not application/json")]
+    NotJson,
+    #[error(transparent)]
+    NotSaved(#[from] Error),
 }
 
-fn broken(error: impl std::fmt::Display) -> Refusal {
-    (400, format!("the request is broken: {error}"))
+impl HttpError {
+    pub fn status(&self) -> u16 {
+        match self {
+            HttpError::Broken(_) | HttpError::NotProblem(_) => 400,
+            HttpError::FromPage => 403,
+            HttpError::NotPost => 405,
+            HttpError::NoLength => 411,
+            HttpError::TooLarge => 413,
+            HttpError::NotJson => 415,
+            HttpError::NotSaved(_) => 500,
+        }
+    }
+}
+
+fn broken(cause: impl ToString) -> HttpError {
+    HttpError::Broken(cause.to_string())
 }
 
 /// Returns the JSON of the body.
-pub fn read_post(connection: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
+pub fn read_post(connection: &mut TcpStream) -> Result<Vec<u8>, HttpError> {
     connection
-        .set_read_timeout(Some(PATIENCE))
+        .set_read_timeout(Some(READ_TIMEOUT))
         .map_err(broken)?;
     let mut received: Vec<u8> = Vec::new();
     loop {
@@ -38,32 +67,45 @@ pub fn read_post(connection: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
         received.extend_from_slice(&chunk[..length]);
         let mut headers = [httparse::EMPTY_HEADER; 64];
         let mut request = httparse::Request::new(&mut headers);
-        let httparse::Status::Complete(head) = request.parse(&received).map_err(broken)? else {
-            if length == 0 || received.len() > MAX_HEAD {
-                return Err(broken("its head is cut short or too long"));
-            }
-            continue;
-        };
-        let length = body_length(&request)?;
-        if header(&request, "expect").is_some() {
-            connection
-                .write_all(b"HTTP/1.1 100 Continue\r\n\r\n")
-                .map_err(broken)?;
+        if let httparse::Status::Complete(head) = request.parse(&received).map_err(broken)? {
+            return read_body(connection, &request, &received[head..]);
         }
-        let mut body: Vec<u8> = Vec::new();
-        received[head..]
-            .chain(connection)
-            .take(length)
-            .read_to_end(&mut body)
+        if length == 0 || received.len() > MAX_HEAD {
+            return Err(broken("its head is cut short or too long"));
+        }
+    }
+}
+
+/// `start` is what came of the body together with the head.
+fn read_body(
+    connection: &mut TcpStream,
+    request: &httparse::Request<'_, '_>,
+    start: &[u8],
+) -> Result<Vec<u8>, HttpError> {
+    let length = body_length(request)?;
+    if header(request, "expect").is_some() {
+        connection
+            .write_all(b"HTTP/1.1 100 Continue\r\n\r\n")
             .map_err(broken)?;
-        let kind = header(&request, "content-type").unwrap_or_default();
-        // For one of its ports, the extension names the type in the body.
-        return match body.strip_prefix(b"json\n") {
-            _ if body.len() as u64 != length => Err(broken("its body is cut short")),
-            Some(json) => Ok(json.into()),
-            None if kind.starts_with("application/json") => Ok(body),
-            None => refuse(415, "it is not application/json"),
-        };
+    }
+    let mut body: Vec<u8> = Vec::new();
+    start
+        .chain(connection)
+        .take(length)
+        .read_to_end(&mut body)
+        .map_err(broken)?;
+    if body.len() as u64 != length {
+        return Err(broken("its body is cut short"));
+    }
+    // For one of its ports, the extension names the type in the body.
+    if let Some(json) = body.strip_prefix(b"json\n") {
+        return Ok(json.into());
+    }
+    let kind = header(request, "content-type").unwrap_or_default();
+    if kind.starts_with("application/json") {
+        Ok(body)
+    } else {
+        Err(HttpError::NotJson)
     }
 }
 
@@ -79,29 +121,31 @@ fn header(request: &httparse::Request<'_, '_>, name: &str) -> Option<String> {
     })
 }
 
-fn body_length(request: &httparse::Request<'_, '_>) -> Result<u64, Refusal> {
-    let header = |name: &str| header(request, name);
-    // Browsers name the page behind every post. A page can also point its own host name at 127.0.0.1.
-    let is_from_page = header("origin").is_some_and(|origin| {
-        !EXTENSION_SCHEMES
-            .iter()
-            .any(|scheme| origin.starts_with(scheme))
-    });
-    let is_foreign = |host: String| {
-        !["localhost", "127.0.0.1"].contains(&host.split(':').next().unwrap_or_default())
-    };
-
-    match header("content-length").and_then(|length| length.parse::<u64>().ok()) {
-        _ if is_from_page || header("host").is_some_and(is_foreign) => {
-            refuse(403, "it comes from a web page")
-        }
-        _ if request.method != Some("POST") => refuse(405, "it is not a POST"),
-        None => refuse(411, "it does not give its length"),
-        Some(length) if length > MAX_BODY.0 => {
-            refuse(413, &format!("it is larger than {MAX_BODY}"))
-        }
+fn body_length(request: &httparse::Request<'_, '_>) -> Result<u64, HttpError> {
+    if is_from_page(request) {
+        return Err(HttpError::FromPage);
+    }
+    if request.method != Some("POST") {
+        return Err(HttpError::NotPost);
+    }
+    let length = header(request, "content-length").and_then(|length| length.parse::<u64>().ok());
+    match length {
+        None => Err(HttpError::NoLength),
+        Some(length) if length > MAX_BODY.0 => Err(HttpError::TooLarge),
         Some(length) => Ok(length),
     }
+}
+
+/// Browsers name the page behind every post. A page can also point its own host name at 127.0.0.1.
+fn is_from_page(request: &httparse::Request<'_, '_>) -> bool {
+    let is_extension = |origin: String| {
+        EXTENSION_SCHEMES
+            .iter()
+            .any(|scheme| origin.starts_with(scheme))
+    };
+    let is_local = |host: String| matches!(host.split(':').next(), Some("localhost" | "127.0.0.1"));
+    !header(request, "origin").is_none_or(is_extension)
+        || !header(request, "host").is_none_or(is_local)
 }
 
 pub fn answer(mut connection: TcpStream, status: u16) {

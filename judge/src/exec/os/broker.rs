@@ -42,18 +42,16 @@ impl Broker {
     /// Takes the calls of all that this process starts; it must make none of them itself. A process
     /// can have one broker only, so this fails under a container manager that has its own.
     pub fn install() -> io::Result<Broker> {
-        let (pass_on, allow) = (
-            bpf::give(SECCOMP_RET_USER_NOTIF),
-            bpf::give(SECCOMP_RET_ALLOW),
-        );
+        let pass_on = [bpf::give(SECCOMP_RET_USER_NOTIF)];
+        let allow = bpf::give(SECCOMP_RET_ALLOW);
         let mut filter = vec![bpf::load(bpf::NUMBER)];
         for &call in ATTRIBUTE_CALLS {
-            filter.extend(bpf::when(BPF_JEQ, call as u32, &[pass_on.clone()]));
+            filter.extend(bpf::when(BPF_JEQ, call as u32, &pass_on));
         }
         for &(call, flags) in OPEN_CALLS {
             let unnamed = (libc::O_TMPFILE & !libc::O_DIRECTORY) as u32;
             let mut steps = vec![bpf::load(bpf::argument(flags))];
-            steps.extend(bpf::when(BPF_JSET, unnamed, &[pass_on.clone()]));
+            steps.extend(bpf::when(BPF_JSET, unnamed, &pass_on));
             steps.push(allow.clone());
             filter.extend(bpf::when(BPF_JEQ, call as u32, &steps));
         }

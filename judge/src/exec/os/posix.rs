@@ -1,12 +1,102 @@
-//! Watching a process tree with nothing but `ps`. Where that is missing too, limits are still
-//! judged from the figures at exit.
+//! Plain POSIX: no confinement, and runs are watched through `ps`. Where that is missing too,
+//! limits are still judged from the figures at exit.
 
+use std::io::{self, Seek, Write};
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::process::parent_id;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::Tree;
+use super::raw::ForkSpawner;
+use super::{Platform, ProcessControl, Sample, Spawn};
+use crate::exec::{Access, Partner, Restriction};
 use crate::model::Size;
 
+pub struct Posix;
+
+impl Platform for Posix {
+    fn process_control(&self, _: Restriction) -> io::Result<Box<dyn ProcessControl>> {
+        Ok(Box::new(PosixControl {
+            spawner: ForkSpawner::new(),
+        }))
+    }
+
+    fn memory_file(&self, bytes: &[u8], temp: &Path) -> io::Result<OwnedFd> {
+        let mut file = tempfile::tempfile_in(temp)?;
+        file.write_all(bytes)?;
+        file.rewind()?;
+        Ok(file.into())
+    }
+
+    fn ruleset(
+        &self,
+        _: &Access,
+        _: &Path,
+        _: Option<BorrowedFd<'_>>,
+    ) -> io::Result<Option<OwnedFd>> {
+        Ok(None)
+    }
+
+    fn confinement_gap(&self) -> Option<&'static str> {
+        Some("confinement needs Linux with Landlock and seccomp")
+    }
+
+    fn partial_confinement(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn own_executable(&self) -> io::Result<PathBuf> {
+        std::env::current_exe()
+    }
+
+    fn thread_id(&self) -> i32 {
+        0
+    }
+}
+
+struct PosixControl {
+    spawner: ForkSpawner,
+}
+
+impl ProcessControl for PosixControl {
+    fn spawn(&mut self, spawn: &Spawn<'_>) -> io::Result<i32> {
+        self.spawner.spawn(spawn)
+    }
+
+    fn live_processes(&mut self, main: i32) -> Vec<i32> {
+        let processes = group_and_descendants(main);
+        processes.iter().map(|process| process.pid).collect()
+    }
+
+    fn sample(&mut self, main: i32) -> Sample {
+        let mut sample = Sample::default();
+        for process in group_and_descendants(main) {
+            sample.processes += 1;
+            sample.cpu += process.cpu;
+            // A sum would count shared pages once for each process.
+            sample.memory = sample.memory.max(process.memory);
+            sample.is_runnable |= process.is_runnable;
+        }
+        sample
+    }
+
+    fn sample_interval(&self) -> Duration {
+        Duration::from_millis(50)
+    }
+
+    fn is_judge_stopped(&self) -> bool {
+        let state = ps(&["-o", "state=", "-p", &parent_id().to_string()]);
+        state.trim_start().starts_with('T')
+    }
+
+    fn is_busy(&self, partner: Partner) -> bool {
+        let processes = group_and_descendants(partner.launcher);
+        processes.iter().any(|process| process.is_runnable)
+    }
+}
+
+/// One row of `ps`.
 struct Process {
     pid: i32,
     parent: i32,
@@ -17,78 +107,54 @@ struct Process {
 }
 
 impl Process {
+    fn list_all() -> Vec<Process> {
+        let mut arguments = vec!["-A"];
+        for column in ["pid=", "ppid=", "pgid=", "rss=", "time=", "state="] {
+            arguments.extend(["-o", column]);
+        }
+        ps(&arguments).lines().filter_map(Process::parse).collect()
+    }
+
     fn parse(row: &str) -> Option<Process> {
         let mut fields = row.split_whitespace();
-        let mut number = || fields.next()?.parse::<i32>().ok();
-        let (pid, parent, group, kib) = (number()?, number()?, number()?, number()?);
-        let mut clock = fields.next()?.split(':');
-        let seconds = clock.try_fold(0.0, |sum, part| {
-            Some(sum * 60.0 + part.parse::<f64>().ok()?)
-        })?;
         Some(Process {
-            pid,
-            parent,
-            group,
-            memory: Size::from_kib(kib as u64),
-            cpu: Duration::try_from_secs_f64(seconds).ok()?,
+            pid: fields.next()?.parse().ok()?,
+            parent: fields.next()?.parse().ok()?,
+            group: fields.next()?.parse().ok()?,
+            memory: Size::from_kib(fields.next()?.parse().ok()?),
+            cpu: parse_cpu_time(fields.next()?)?,
             is_runnable: fields.next()?.starts_with('R'),
         })
     }
 }
 
-/// The group that `main` leads, and all that descends from it.
-fn processes_of(main: i32) -> Vec<Process> {
-    let columns = ["pid=", "ppid=", "pgid=", "rss=", "time=", "state="].map(|name| ["-o", name]);
-    let listing = Command::new("ps")
-        .arg("-A")
-        .args(columns.concat())
-        .stdin(Stdio::null())
-        .output();
-    let Ok(listing) = listing else {
-        return Vec::new();
-    };
-    let rows = String::from_utf8_lossy(&listing.stdout);
-    let (mut found, mut others): (Vec<Process>, Vec<Process>) = rows
-        .lines()
-        .filter_map(Process::parse)
-        .partition(|process| process.group == main);
-    while let Some(index) = others
-        .iter()
-        .position(|other| found.iter().any(|known| known.pid == other.parent))
-    {
-        found.push(others.swap_remove(index));
+/// Reads `01:02:03` or `2:03.45`.
+fn parse_cpu_time(text: &str) -> Option<Duration> {
+    let mut seconds = 0.0;
+    for part in text.split(':') {
+        seconds = seconds * 60.0 + part.parse::<f64>().ok()?;
+    }
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+fn group_and_descendants(leader: i32) -> Vec<Process> {
+    let (mut found, mut others): (Vec<Process>, Vec<Process>) = Process::list_all()
+        .into_iter()
+        .partition(|process| process.group == leader);
+    let mut next = 0;
+    while next < found.len() {
+        let parent = found[next].pid;
+        found.extend(others.extract_if(.., |process| process.parent == parent));
+        next += 1;
     }
     found
 }
 
-pub fn descendants(main: i32) -> Vec<i32> {
-    processes_of(main)
-        .iter()
-        .map(|process| process.pid)
-        .collect()
-}
-
-pub fn look_at_tree(main: i32) -> Tree {
-    let processes = processes_of(main);
-    Tree {
-        cpu: processes.iter().map(|process| process.cpu).sum(),
-        // A sum would count shared pages once for each process.
-        memory: processes
-            .iter()
-            .map(|process| process.memory)
-            .max()
-            .unwrap_or_default(),
-        processes: processes.len(),
-        is_runnable: processes.iter().any(|process| process.is_runnable),
-        ..Tree::default()
+/// What `ps` prints, or nothing if it cannot be run.
+fn ps(arguments: &[&str]) -> String {
+    let mut command = Command::new("ps");
+    match command.args(arguments).stdin(Stdio::null()).output() {
+        Ok(output) => String::from_utf8_lossy(&output.stdout).into_owned(),
+        Err(_) => String::new(),
     }
-}
-
-pub fn is_judge_stopped() -> bool {
-    let judge = std::os::unix::process::parent_id().to_string();
-    let state = Command::new("ps")
-        .args(["-o", "state=", "-p", &judge])
-        .stdin(Stdio::null())
-        .output();
-    state.is_ok_and(|state| state.stdout.trim_ascii().starts_with(b"T"))
 }

@@ -1,16 +1,80 @@
 //! One self-contained page. The result travels as JSON, and the script puts it on the page as text.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Surprise, figures, limits, remarks, status, summary};
-use crate::model::{CaseReport, Detail, Report, SolutionReport, Verdict};
+use super::failure::{expected, solution_message};
+use super::json::detail_json;
+use super::summary::{figures, limits, remarks, status_word, summary};
+use super::{PassDetails, ReportFormat};
+use crate::model::{
+    CaseResult, Detail, Judgement, ProblemResult, Reason, RunResult, SearchResult, SolutionResult,
+    Usage, Verdict,
+};
 use crate::text::printable;
 
-/// The bytes spent on explanations: first on surprises, then on other failures, last on passes.
+pub const FORMAT: ReportFormat = ReportFormat {
+    name: "html",
+    help: "Write a self-contained web page",
+    extension: "html",
+    first_bytes: "<!doctype html",
+    passes: PassDetails::Shown,
+    write,
+};
+
+/// The bytes spent on explanations.
 const DETAIL_BUDGET: usize = 2_500_000;
 const MAX_NOTICES: usize = 200;
+
+/// A solution's line of the grid.
+struct GridRow<'a> {
+    problem: &'a str,
+    solution: &'a SolutionResult,
+    cells: Vec<GridCell<'a>>,
+}
+
+struct GridCell<'a> {
+    case: Cow<'a, CaseResult>,
+    priority: Priority,
+}
+
+/// The order in which cells get their explanations.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Priority {
+    Unexpected,
+    ExpectedFailure,
+    Pass,
+}
+
+fn write(result: &RunResult, out: &mut dyn Write) -> io::Result<()> {
+    let mut rows: Vec<GridRow<'_>> = Vec::new();
+    for problem in &result.problems {
+        rows.extend(
+            problem
+                .solutions
+                .iter()
+                .map(|solution| GridRow::new(&problem.id, solution)),
+        );
+    }
+    let mut solutions: Vec<Value> = rows.iter().map(GridRow::json).collect();
+    add_explanations(&rows, &mut solutions);
+    let data = json!({
+        "status": status_word(result.status()),
+        "summary": summary(result),
+        "notices": notices(result),
+        "problems": Value::from_iter(result.problems.iter().map(|problem| problem_json(problem, &rows))),
+        "solutions": solutions,
+    });
+    write!(
+        out,
+        include_str!("page.html"),
+        style = include_str!("page.css"),
+        script = include_str!("page.js"),
+        data = embedded(&data)
+    )
+}
 
 /// JSON that cannot end its `<script>` element or open a comment in it.
 fn embedded(value: &Value) -> String {
@@ -21,139 +85,166 @@ fn embedded(value: &Value) -> String {
         .replace('&', "\\u0026")
 }
 
-fn explanation(message: &str, detail: Option<&Detail>) -> Value {
-    json!({ "message": printable(message), "detail": detail })
+impl<'a> GridRow<'a> {
+    fn new(problem: &'a str, solution: &'a SolutionResult) -> GridRow<'a> {
+        let mut cells: Vec<GridCell<'a>> = Vec::new();
+        for (case, is_unexpected) in solution.graded_cases() {
+            cells.push(GridCell::new(Cow::Borrowed(case), is_unexpected));
+        }
+        if let Some(search) = solution.search() {
+            cells.push(GridCell::new(
+                Cow::Owned(search_as_case(solution, search)),
+                search.counterexample.is_some(),
+            ));
+        }
+        GridRow {
+            problem,
+            solution,
+            cells,
+        }
+    }
+
+    fn json(&self) -> Value {
+        let solution = self.solution;
+        let grade = solution.grade();
+        // The message of a counterexample is in its cell.
+        let message = if solution.counterexample().is_some() {
+            String::new()
+        } else {
+            solution_message(solution)
+        };
+        let tenths_of_ms =
+            |cell: &GridCell<'_>| Some((cell.case.cpu()?.as_secs_f64() * 1e4).round() / 10.0);
+        json!({
+            "problem": self.problem,
+            "name": printable(&solution.name),
+            "verdict": grade.verdict,
+            "expected": expected(solution),
+            "isUnexpected": grade.is_unexpected(),
+            "message": printable(&message),
+            "figures": figures(solution),
+            "codes": String::from_iter(self.cells.iter().map(GridCell::code)),
+            "ms": Value::from_iter(self.cells.iter().map(tenths_of_ms)),
+            "kib": Value::from_iter(self.cells.iter().map(|cell| cell.case.memory().map(|memory| memory.kib()))),
+            "explanations": {},
+        })
+    }
+}
+
+impl<'a> GridCell<'a> {
+    fn new(case: Cow<'a, CaseResult>, is_unexpected: bool) -> GridCell<'a> {
+        let priority = match case.verdict() {
+            _ if is_unexpected => Priority::Unexpected,
+            Verdict::Ac => Priority::Pass,
+            _ => Priority::ExpectedFailure,
+        };
+        GridCell { case, priority }
+    }
+
+    /// The first letter of its verdict, in lower case where that is unexpected.
+    fn code(&self) -> String {
+        let letter = &self.case.verdict().to_string()[..1];
+        if self.priority == Priority::Unexpected {
+            letter.to_lowercase()
+        } else {
+            letter.into()
+        }
+    }
+
+    fn explanation(&self) -> Option<Value> {
+        let message = self.case.judgement.reason.to_string();
+        let detail = self.case.judgement.detail.as_deref().map(detail_json);
+        (detail.is_some() || !message.is_empty())
+            .then(|| json!({ "message": printable(&message), "detail": detail }))
+    }
 }
 
 /// A search has one cell, as if it were a case.
-fn cells(solution: &SolutionReport) -> Vec<CaseReport> {
-    let Some(search) = &solution.search else {
-        return Vec::new();
+fn search_as_case(solution: &SolutionResult, search: &SearchResult) -> CaseResult {
+    let usage = solution.worst_cpu().map(|cpu| Usage {
+        cpu,
+        memory: search.peak_memory,
+        ..Usage::default()
+    });
+    let mut judgement = Judgement {
+        verdict: solution.verdict(),
+        reason: Reason::None,
+        usage,
+        detail: None,
     };
-    let mut cell = CaseReport::new(
-        "generated inputs".into(),
-        solution.verdict,
-        None,
-        String::new(),
-    );
-    (cell.cpu_ms, cell.memory_kib) = (solution.worst_cpu_ms(), solution.worst_memory_kib());
-    (cell.message, cell.detail) = match (&search.counterexample, &search.slowest) {
-        (Some(found), _) => (
-            [std::slice::from_ref(&found.message), &found.notes[..]]
-                .concat()
-                .join("; "),
-            Some(found.detail.clone().into()),
-        ),
-        (None, Some(slowest)) => (
-            "every input passed; this was the slowest".into(),
-            Some(
-                Detail {
-                    input: slowest.input.clone(),
-                    ..Detail::default()
-                }
-                .into(),
-            ),
-        ),
-        (None, None) => Default::default(),
-    };
-    vec![cell]
+    if let Some(found) = &search.counterexample {
+        let sentences = [&[found.judgement.reason.to_string()], &found.notes[..]].concat();
+        judgement.reason = Reason::Said(sentences.join("; "));
+        judgement.detail = found.judgement.detail.clone();
+    } else if let Some(slowest) = &search.slowest {
+        judgement.reason = Reason::Said("every input passed; this was the slowest".into());
+        judgement.detail = Some(
+            Detail {
+                input: slowest.excerpt.clone(),
+                ..Detail::default()
+            }
+            .into(),
+        );
+    }
+    CaseResult::new("generated inputs".into(), judgement)
 }
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let searched: Vec<Vec<CaseReport>> = report.solutions.iter().map(cells).collect();
-    let cases_of = |index: usize| {
-        if searched[index].is_empty() {
-            report.solutions[index].cases()
-        } else {
-            &searched[index]
-        }
-    };
-
-    let mut rows: Vec<Value> = Vec::new();
-    let mut wishes: Vec<(u8, usize, usize)> = Vec::new();
-    for (row, solution) in report.solutions.iter().enumerate() {
-        let cases = cases_of(row);
-        let mut surprises = solution.surprises().peekable();
-        let mut is_surprise = |case: &CaseReport| {
-            surprises
-                .next_if(|next| std::ptr::eq(*next, case))
-                .is_some()
-                || solution.counterexample().is_some()
-        };
-        let mut codes = String::new();
-        for (column, case) in cases.iter().enumerate() {
-            // One letter a cell: the start of its verdict, in lower case where that is a surprise.
-            let is_surprise = is_surprise(case);
-            let letter = &case.verdict.to_string()[..1];
-            codes += &if is_surprise {
-                letter.to_lowercase()
-            } else {
-                letter.into()
-            };
-            let priority = u8::from(!is_surprise) + u8::from(case.verdict == Verdict::Ac);
-            wishes.extend(
-                (case.detail.is_some() || !case.message.is_empty())
-                    .then_some((priority, column, row)),
-            );
-        }
-        rows.push(json!({
-            "problem": solution.problem,
-            "name": printable(&solution.solution),
-            "verdict": solution.verdict,
-            "expected": solution.expected,
-            "isSurprise": Surprise::first_of(solution).is_some(),
-            "message": printable(if solution.counterexample().is_some() { "" } else { &solution.message }),
-            "figures": figures(solution),
-            "codes": codes,
-            "ms": cases.iter().map(|case| case.cpu_ms.map(|ms| (ms * 10.0).round() / 10.0)).collect::<Value>(),
-            "kib": cases.iter().map(|case| case.memory_kib).collect::<Value>(),
-            "explanations": {},
-        }));
+/// As many as the budget allows: by priority, and then from the first case on.
+fn add_explanations(rows: &[GridRow<'_>], solutions: &mut [Value]) {
+    let mut places: Vec<(Priority, usize, usize)> = Vec::new();
+    for (row, GridRow { cells, .. }) in rows.iter().enumerate() {
+        places.extend(
+            cells
+                .iter()
+                .enumerate()
+                .map(|(column, cell)| (cell.priority, column, row)),
+        );
     }
-    wishes.sort_unstable();
+    places.sort_unstable();
     let mut spent = 0;
-    for (_, column, row) in wishes {
-        let case = &cases_of(row)[column];
-        let explanation = explanation(&case.message, case.detail.as_deref());
+    for (_, column, row) in places {
+        let Some(explanation) = rows[row].cells[column].explanation() else {
+            continue;
+        };
         spent += embedded(&explanation).len() + 10;
         if spent > DETAIL_BUDGET {
             break;
         }
-        rows[row]["explanations"][column.to_string()] = explanation;
+        solutions[row]["explanations"][column.to_string()] = explanation;
     }
+}
 
-    let problems = report.problems.iter().map(|problem| {
-        let rows = (0..rows.len()).filter(|&row| report.solutions[row].problem == problem.id);
-        let cases = rows.map(cases_of).max_by_key(|cases| cases.len()).unwrap_or_default();
-        let names: Value = cases.iter().map(|case| printable(&case.case)).collect();
-        let remarks = [vec![limits(problem)], remarks(report, problem)].concat();
-        json!({ "id": problem.id, "title": problem.title, "limitMs": problem.time_limit_ms, "remarks": remarks, "cases": names })
-    });
-    let faults = [
-        ("error", &report.errors),
-        ("warning", &report.warnings),
-        ("skipped", &report.skipped),
-    ];
-    let faults = faults
-        .into_iter()
-        .flat_map(|(kind, faults)| faults.iter().map(move |fault| format!("{kind}: {fault}")));
-    let changes = report.baseline.iter().flat_map(|changes| changes.lists());
-    let notices =
-        faults.chain(changes.flat_map(|(kind, entries)| {
-            entries.iter().map(move |entry| format!("{kind}: {entry}"))
-        }));
-    let data = json!({
-        "status": status(report),
-        "summary": summary(report),
-        "notices": notices.take(MAX_NOTICES).map(|notice| printable(&notice).into_owned()).collect::<Value>(),
-        "problems": problems.collect::<Value>(),
-        "solutions": rows,
-    });
-    write!(
-        out,
-        include_str!("page.html"),
-        style = include_str!("page.css"),
-        script = include_str!("page.js"),
-        data = embedded(&data)
-    )
+fn problem_json(problem: &ProblemResult, rows: &[GridRow<'_>]) -> Value {
+    let own_rows = rows.iter().filter(|row| row.problem == problem.id);
+    let longest = own_rows
+        .map(|row| &row.cells[..])
+        .max_by_key(|cells| cells.len())
+        .unwrap_or_default();
+    json!({
+        "id": problem.id,
+        "title": problem.title,
+        "limitMs": problem.time_limit.as_secs_f64() * 1000.0,
+        "remarks": ([vec![limits(problem)], remarks(problem)].concat()),
+        "cases": Value::from_iter(longest.iter().map(|cell| printable(&cell.case.name))),
+    })
+}
+
+fn notices(result: &RunResult) -> Value {
+    let diagnostics = &result.diagnostics;
+    let mut notices: Vec<String> = Vec::new();
+    for (kind, all) in [
+        ("error", diagnostics.errors()),
+        ("warning", diagnostics.warnings()),
+        ("skipped", diagnostics.skipped()),
+    ] {
+        notices.extend(all.iter().map(|diagnostic| format!("{kind}: {diagnostic}")));
+    }
+    for (kind, entries) in result.baseline.iter().flat_map(|changes| changes.lists()) {
+        notices.extend(entries.iter().map(|entry| format!("{kind}: {entry}")));
+    }
+    notices
+        .iter()
+        .take(MAX_NOTICES)
+        .map(|notice| printable(notice))
+        .collect()
 }

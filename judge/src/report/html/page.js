@@ -5,7 +5,7 @@
  * @typedef {{title: string, alphabet: string, boards: number[], moves: number[], marks_set_cells: boolean}} Replay
  * @typedef {{input: string, output: string, answer: string, evidence: string, stderr: string, replay?: Replay}} Detail
  * @typedef {{id: string, title: string, limitMs: number, remarks: string[], cases: string[]}} Problem
- * @typedef {{problem: string, name: string, verdict: string, expected: string, isSurprise: boolean,
+ * @typedef {{problem: string, name: string, verdict: string, expected: string, isUnexpected: boolean,
  *   message: string, figures: string[], codes: string, ms: (number | null)[], kib: (number | null)[],
  *   explanations: Record<number, {message: string, detail: Detail | null}>}} Solution
  */
@@ -41,17 +41,17 @@ function button(label, action) {
 /** @param {number} ms @returns {string} */
 const showTime = (ms) => (ms < 1000 ? `${ms} ms` : `${+(ms / 1000).toFixed(2)} s`);
 
-/** @param {string} code @returns {"pass" | "skip" | "known" | "surprise"} */
+/** @param {string} code @returns {"pass" | "skip" | "known" | "unexpected"} */
 function kindOf(code) {
   if (code === "A") return "pass";
   if (code === "S") return "skip";
-  return code in VERDICTS ? "known" : "surprise";
+  return code in VERDICTS ? "known" : "unexpected";
 }
 
 /** @param {Solution} solution @returns {HTMLElement} */
 function rowHeader(solution) {
-  const mark = solution.isSurprise ? "✗" : solution.verdict === "SKIP" ? "–" : "✓";
-  const verdict = element("b", { class: solution.isSurprise ? "bad" : "good" }, `${mark} ${solution.verdict} `);
+  const mark = solution.isUnexpected ? "✗" : solution.verdict === "SKIP" ? "–" : "✓";
+  const verdict = element("b", { class: solution.isUnexpected ? "bad" : "good" }, `${mark} ${solution.verdict} `);
   const name = solution.name.replace(`solutions/${solution.problem}/`, "");
   return element("th", { scope: "row", title: `${solution.name}, expected ${solution.expected}` }, verdict, name);
 }
@@ -136,7 +136,7 @@ function gridCell(problem, solution, column) {
   });
   cell.className = `cell ${kindOf(code)}`;
   cell.tabIndex = -1;
-  cell.setAttribute("aria-label", `${problem.cases[column]}: ${verdict}${kindOf(code) === "surprise" ? ", a surprise" : ""}`);
+  cell.setAttribute("aria-label", `${problem.cases[column]}: ${verdict}${kindOf(code) === "unexpected" ? ", unexpected" : ""}`);
   return element("td", {}, cell);
 }
 
@@ -153,7 +153,7 @@ function grid(problem, solutions) {
   /** @param {number} wanted @returns {void} */
   const show = (wanted) => {
     const matching = all.filter((column) =>
-      problem.cases[column].includes(search.value) && (!failuresOnly.checked || has(column, ["known", "surprise"])));
+      problem.cases[column].includes(search.value) && (!failuresOnly.checked || has(column, ["known", "unexpected"])));
     page = Math.max(0, Math.min(wanted, Math.ceil(matching.length / PAGE) - 1));
     const columns = matching.slice(page * PAGE, (page + 1) * PAGE);
     const names = columns.map((column) => problem.cases[column]);
@@ -164,7 +164,7 @@ function grid(problem, solutions) {
     table.querySelector("button")?.setAttribute("tabindex", "0");
     position.textContent = `${Math.min(page * PAGE + 1, matching.length)}–${page * PAGE + columns.length} of ${matching.length}`;
   };
-  show(Math.floor(all.findIndex((column) => has(column, ["surprise"])) / PAGE));
+  show(Math.floor(all.findIndex((column) => has(column, ["unexpected"])) / PAGE));
   table.addEventListener("keydown", moveFocus);
   for (const filter of [failuresOnly, search]) filter.addEventListener("input", () => show(0));
   const controls = element("div", { class: "controls" },
@@ -216,4 +216,4 @@ for (const problem of result.problems) {
   }
 }
 aside.append(element("p", { class: "faint" }, "Choose a cell with the mouse, or with Tab, the arrow keys and Enter."));
-/** @type {HTMLElement | null} */ (main.querySelector(".surprise") ?? main.querySelector(".known"))?.click();
+/** @type {HTMLElement | null} */ (main.querySelector(".unexpected") ?? main.querySelector(".known"))?.click();

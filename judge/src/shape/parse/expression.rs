@@ -1,155 +1,195 @@
-//! Parsing expressions, each of which is shown to be free of overflow and division by zero.
+//! Parses expressions, and refuses those that could overflow or divide by zero.
 
-use super::{MAX_NESTING, Parsed, Parser};
-use crate::shape::error;
-use crate::shape::expr::{Expr, Operator, Range, Span};
-use crate::shape::lexer::{self, Token};
+use super::{MAX_NESTING, ParseResult, ShapeParser};
+use crate::shape::error::ShapeError;
+use crate::shape::expr::{Expr, Operator, RangeExpr, VariableId};
+use crate::shape::interval::Interval;
+use crate::shape::lexer::{self, TokenKind};
 use crate::text::suggestion;
 
 /// Bounds the depth of an expression, over which every later step recurses.
 const MAX_TOKENS: usize = 256;
 
-const PRECEDENCE: [[(&str, Operator); 2]; 2] = [
-    [("+", Operator::Add), ("-", Operator::Subtract)],
-    [("*", Operator::Multiply), ("/", Operator::Divide)],
-];
-
+/// How far the parser is into one expression.
 #[derive(Clone, Copy)]
 struct Nesting {
     first_token: usize,
     depth: usize,
 }
 
-impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Parsed<(Expr, Span)> {
-        let at = self.at();
-        let expression = self.operations(
-            0,
-            Nesting {
-                first_token: self.next,
-                depth: 0,
-            },
-        )?;
-        let bounds = expression
-            .bounds(&self.shape.variables)
-            .or_else(|cause| error(at, cause))?;
-        Ok((expression, bounds))
+impl Nesting {
+    fn deeper(self) -> Nesting {
+        Nesting {
+            depth: self.depth + 1,
+            ..self
+        }
+    }
+}
+
+impl ShapeParser<'_> {
+    pub(super) fn expression(&mut self) -> ParseResult<Expr> {
+        let at = self.tokens.at();
+        let expression = self.additive(Nesting {
+            first_token: self.tokens.index(),
+            depth: 0,
+        })?;
+        match expression.checked_bounds(&self.variables) {
+            Ok(_) => Ok(expression),
+            Err(error) => Err(ShapeError::new(at, error.to_string())),
+        }
     }
 
     /// An expression that says how many of something there are.
-    pub(super) fn amount(&mut self) -> Parsed<(Expr, Span)> {
-        let at = self.at();
-        let (amount, bounds) = self.expression()?;
-        if bounds.high < 0 {
-            return error(at, "this count is always negative");
+    pub(super) fn size(&mut self) -> ParseResult<Expr> {
+        let at = self.tokens.at();
+        let size = self.expression()?;
+        if self.bounds(&size).high < 0 {
+            return Err(ShapeError::new(at, "this count is always negative"));
         }
-        let mut sizes = amount.variables();
-        while let Some(index) = sizes.pop() {
-            let variable = &mut self.shape.variables[index];
-            if !std::mem::replace(&mut variable.is_size, true) {
-                sizes.extend(variable.range.low.variables());
+        self.mark_as_sizes(size.variables());
+        Ok(size)
+    }
+
+    /// `LO, HI`.
+    pub(super) fn range(&mut self) -> ParseResult<RangeExpr> {
+        let at = self.tokens.at();
+        let low = self.expression()?;
+        self.tokens.expect(",")?;
+        let high = self.expression()?;
+        let range = RangeExpr { low, high };
+        let bounds = range.bounds(&self.variables);
+        if bounds.is_empty() {
+            return Err(ShapeError::new(at, format!("the range {bounds} is empty")));
+        }
+        Ok(range)
+    }
+
+    pub(super) fn bounds(&self, expression: &Expr) -> Interval {
+        expression.bounds(&self.variables)
+    }
+
+    /// A variable in the lower bound of a size is a size too, since raising it raises that size.
+    fn mark_as_sizes(&mut self, mut pending: Vec<VariableId>) {
+        while let Some(id) = pending.pop() {
+            let variable = &mut self.variables[id];
+            if !variable.is_size {
+                variable.is_size = true;
+                pending.extend(variable.range.low.variables());
             }
         }
-        Ok((amount, bounds))
     }
 
-    pub(super) fn range(&mut self) -> Parsed<(Range, Span)> {
-        let at = self.at();
-        let (low, _) = self.expression()?;
-        self.expect(",")?;
-        let range = Range {
-            low,
-            high: self.expression()?.0,
-        };
-        let bounds = range.bounds(&self.shape.variables);
-        if bounds.width() == 0 {
-            return error(at, format!("the range {bounds} is empty"));
-        }
-        Ok((range, bounds))
-    }
-
-    fn operations(&mut self, level: usize, nesting: Nesting) -> Parsed<Expr> {
-        let Some(operators) = PRECEDENCE.get(level) else {
-            return self.operand(nesting);
-        };
-        let mut left = self.operations(level + 1, nesting)?;
-        while let Some(&(_, operator)) = operators.iter().find(|(symbol, _)| self.accept(symbol)) {
-            left = Expr::binary(operator, left, self.operations(level + 1, nesting)?);
-        }
-        Ok(left)
-    }
-
-    fn operand(&mut self, nesting: Nesting) -> Parsed<Expr> {
-        let at = self.at();
-        if nesting.depth > MAX_NESTING {
-            return error(at, format!("this is nested more than {MAX_NESTING} deep"));
-        }
-        if self.next - nesting.first_token > MAX_TOKENS {
-            return error(at, "this expression is too long");
-        }
-        let inner = Nesting {
-            depth: nesting.depth + 1,
-            ..nesting
-        };
-        let negative = self.accept("-");
-        if let Token::Number(word) = self.peek() {
-            self.next += 1;
-            let value = lexer::number(word).map(|value| if negative { -value } else { value });
-            return match value.map(i64::try_from) {
-                Some(Ok(value)) => Ok(Expr::Number(value)),
-                Some(Err(_)) => error(at, format!("`{word}` overflows 64 bits")),
-                None => error(at, format!("`{word}` is not a 64-bit integer")),
+    fn additive(&mut self, nesting: Nesting) -> ParseResult<Expr> {
+        let mut left = self.multiplicative(nesting)?;
+        loop {
+            let operator = match self.tokens.peek() {
+                TokenKind::Symbol("+") => Operator::Add,
+                TokenKind::Symbol("-") => Operator::Subtract,
+                _ => return Ok(left),
             };
+            self.tokens.advance();
+            left = Expr::binary(operator, left, self.multiplicative(nesting)?);
         }
-        if negative {
-            return Ok(Expr::binary(
-                Operator::Subtract,
-                Expr::Number(0),
-                self.operand(inner)?,
-            ));
+    }
+
+    fn multiplicative(&mut self, nesting: Nesting) -> ParseResult<Expr> {
+        let mut left = self.operand(nesting)?;
+        loop {
+            let operator = match self.tokens.peek() {
+                TokenKind::Symbol("*") => Operator::Multiply,
+                TokenKind::Symbol("/") => Operator::Divide,
+                _ => return Ok(left),
+            };
+            self.tokens.advance();
+            left = Expr::binary(operator, left, self.operand(nesting)?);
         }
-        if self.accept("(") {
-            let enclosed = self.operations(0, inner)?;
-            return self.expect(")").map(|()| enclosed);
+    }
+
+    fn operand(&mut self, nesting: Nesting) -> ParseResult<Expr> {
+        self.check_nesting(nesting)?;
+        let at = self.tokens.at();
+        let is_negated = self.tokens.accept("-");
+        if let TokenKind::Number(word) = self.tokens.peek() {
+            self.tokens.advance();
+            // The sign belongs to the number, or the least 64-bit integer could not be written.
+            let sign = if is_negated { -1 } else { 1 };
+            return number(sign, word, at);
         }
-        let name = self.name("a number or a name")?;
-        if !self.accept("(") {
-            return self.variable(name, at);
+        if is_negated {
+            let operand = self.operand(nesting.deeper())?;
+            return Ok(Expr::binary(Operator::Subtract, Expr::Number(0), operand));
         }
+        if self.tokens.accept("(") {
+            let enclosed = self.additive(nesting.deeper())?;
+            self.tokens.expect(")")?;
+            return Ok(enclosed);
+        }
+        let name = self.tokens.expect_name("a number or a name")?;
+        if self.tokens.accept("(") {
+            self.call(name, at, nesting.deeper())
+        } else {
+            self.variable(name, at)
+        }
+    }
+
+    fn check_nesting(&self, nesting: Nesting) -> ParseResult<()> {
+        let at = self.tokens.at();
+        if nesting.depth > MAX_NESTING {
+            let message = format!("this is nested more than {MAX_NESTING} deep");
+            return Err(ShapeError::new(at, message));
+        }
+        if self.tokens.index() - nesting.first_token > MAX_TOKENS {
+            return Err(ShapeError::new(at, "this expression is too long"));
+        }
+        Ok(())
+    }
+
+    /// What follows `min(` or `max(`.
+    fn call(&mut self, name: &str, at: usize, nesting: Nesting) -> ParseResult<Expr> {
         let operator = match name {
             "min" => Operator::Min,
             "max" => Operator::Max,
             _ => {
-                return error(
-                    at,
-                    format!("`{name}` cannot be used in an expression; only min and max can"),
-                );
+                let message =
+                    format!("`{name}` cannot be used in an expression; only min and max can");
+                return Err(ShapeError::new(at, message));
             }
         };
-        let mut result = self.operations(0, inner)?;
-        while self.accept(",") {
-            result = Expr::binary(operator, result, self.operations(0, inner)?);
+        let mut result = self.additive(nesting)?;
+        while self.tokens.accept(",") {
+            result = Expr::binary(operator, result, self.additive(nesting)?);
         }
-        self.expect(")").map(|()| result)
+        self.tokens.expect(")")?;
+        Ok(result)
     }
 
-    fn variable(&mut self, name: &str, at: usize) -> Parsed<Expr> {
-        match self.names.iter().rfind(|(known, _)| *known == name) {
-            Some(&(_, Some(variable))) => {
-                self.shape.variables[variable].is_used = true;
-                Ok(Expr::Variable(variable))
-            }
-            Some(_) => error(at, format!("`{name}` is not an integer")),
-            None => {
-                let known = self.names.iter().filter(|(_, variable)| variable.is_some());
-                error(
-                    at,
-                    format!(
-                        "unknown name `{name}`{}",
-                        suggestion(name, known.map(|(name, _)| *name))
-                    ),
-                )
-            }
-        }
+    fn variable(&mut self, name: &str, at: usize) -> ParseResult<Expr> {
+        let Some(binding) = self.binding(name) else {
+            let hint = suggestion(name, self.integer_names());
+            return Err(ShapeError::new(at, format!("unknown name `{name}`{hint}")));
+        };
+        let Some(id) = binding.variable else {
+            return Err(ShapeError::new(at, format!("`{name}` is not an integer")));
+        };
+        self.variables[id].is_used = true;
+        Ok(Expr::Variable(id))
+    }
+
+    fn integer_names(&self) -> impl Iterator<Item = &str> {
+        self.bindings
+            .iter()
+            .filter(|binding| binding.variable.is_some())
+            .map(|binding| binding.name)
+    }
+}
+
+fn number(sign: i128, word: &str, at: usize) -> ParseResult<Expr> {
+    let Some(magnitude) = lexer::parse_number(word) else {
+        let message = format!("`{word}` is not a 64-bit integer");
+        return Err(ShapeError::new(at, message));
+    };
+    match i64::try_from(sign * magnitude) {
+        Ok(value) => Ok(Expr::Number(value)),
+        Err(_) => Err(ShapeError::new(at, format!("`{word}` overflows 64 bits"))),
     }
 }

@@ -1,13 +1,17 @@
-//! Parsing each kind of item, with its options.
+//! Parses each kind of item, and refuses one that no input could satisfy.
+//!
+//! The function for a kind starts after its opening parenthesis and takes the closing one. Its
+//! `at` is where the item starts, for errors about the item as a whole.
 
-use super::{MAX_NESTING, Parsed, Parser};
-use crate::shape::expr::{Expr, Operator, Range, Span};
-use crate::shape::graph::most_edges;
-use crate::shape::lexer::{self, Token};
-use crate::shape::{Item, Kind, Sum, Variable, error};
+use super::{Binding, ParseResult, ShapeParser};
+use crate::shape::ast::{GraphItem, Item, ItemKind, ListItem, TextItem};
+use crate::shape::combinatorics::max_edges;
+use crate::shape::error::ShapeError;
+use crate::shape::expr::{Expr, Operator, RangeExpr, Variable, VariableId};
+use crate::shape::lexer::{self, TokenKind};
 use crate::text::suggestion;
 
-const KINDS: [&str; 8] = [
+const ITEM_WORDS: [&str; 8] = [
     "int",
     "ints",
     "permutation",
@@ -19,289 +23,243 @@ const KINDS: [&str; 8] = [
 ];
 
 #[derive(Default)]
-struct Options {
+struct ItemOptions {
     sorted: bool,
     distinct: bool,
     connected: bool,
-    weight: Option<Range>,
+    weight: Option<RangeExpr>,
 }
 
-impl Parser<'_> {
-    /// Adds one item to `items`, after the hidden length that a string may have.
-    pub(super) fn item(&mut self, items: &mut Vec<Item>) -> Parsed<()> {
-        let mut name = None;
-        if self.peek_ahead(1) == Token::Symbol("=") {
-            let (at, new) = (self.at(), self.name("a name")?);
-            if self.names.iter().any(|(known, _)| *known == new) {
-                return error(at, format!("the name `{new}` is taken"));
-            }
-            name = Some(new);
-            self.next += 1;
-        }
-        let at = self.at();
-        let word = self.name("an item such as `int(1, 100)`")?;
-        if !KINDS.contains(&word) {
-            return error(
-                at,
-                format!("unknown item `{word}`{}", suggestion(word, KINDS)),
-            );
-        }
-        self.expect("(")?;
-        let item = |kind: Kind| Item {
-            at,
-            name: name.map(String::from),
-            kind,
-            scope: Span::ALL,
-            ends_line: false,
-        };
+impl<'a> ShapeParser<'a> {
+    /// Adds one item to `line`, or two for a string whose length is an `int`.
+    pub(super) fn item(&mut self, line: &mut Vec<Item>) -> ParseResult<()> {
+        let name = self.item_name()?;
+        let at = self.tokens.at();
+        let word = self.item_word()?;
+        self.tokens.expect("(")?;
         let kind = match word {
-            "int" => Kind::Int {
-                variable: self.new_variable()?,
-                printed: true,
-            },
-            "ints" => self.list(at)?,
-            "permutation" => {
-                let (length, _) = self.amount()?;
-                let range = Range {
-                    low: Expr::Number(1),
-                    high: length.clone(),
-                };
-                self.expect(")")?;
-                Kind::List {
-                    length,
-                    range,
-                    sorted: false,
-                    distinct: true,
-                }
+            "int" => ItemKind::Int(self.int()?),
+            "ints" => ItemKind::List(self.ints(at)?),
+            "permutation" => ItemKind::List(self.permutation()?),
+            "string" if self.tokens.is_at_call("int") => {
+                let length = self.string_length(at)?;
+                line.push(Item::new(at, name, ItemKind::StringLength(length)));
+                ItemKind::Text(self.rest_of_text(None, Expr::Variable(length))?)
             }
-            "string"
-                if (self.peek(), self.peek_ahead(1))
-                    == (Token::Name("int"), Token::Symbol("(")) =>
-            {
-                self.next += 2;
-                let variable = self.new_variable()?;
-                let length = &mut self.shape.variables[variable];
-                (length.is_used, length.is_size) = (true, true);
-                if length.bounds.low < 0 {
-                    return error(at, "the length of this string could be negative");
-                }
-                items.push(item(Kind::Int {
-                    variable,
-                    printed: false,
-                }));
-                self.text(None, Expr::Variable(variable))?
-            }
-            "string" => self
-                .amount()
-                .and_then(|(length, _)| self.text(None, length))?,
-            "grid" => {
-                let (rows, _) = self.amount()?;
-                self.expect(",")?;
-                self.amount()
-                    .and_then(|(columns, _)| self.text(Some(rows), columns))?
-            }
-            "repeat" => self.repeat(at)?,
-            _ => self.edges(word == "tree", at)?,
+            "string" => ItemKind::Text(self.string()?),
+            "grid" => ItemKind::Text(self.grid()?),
+            "tree" => ItemKind::Graph(self.tree(at)?),
+            "graph" => ItemKind::Graph(self.graph(at)?),
+            "repeat" => ItemKind::Repeat(self.repeat(at)?),
+            _ => unreachable!("`{word}` is in ITEM_WORDS but has no parser"),
         };
-        let variable = if let Kind::Int { variable, .. } = kind {
-            Some(variable)
-        } else {
-            None
-        };
-        self.names.extend(name.map(|name| (name, variable)));
-        items.push(item(kind));
+        if let Some(name) = name {
+            let variable = match kind {
+                ItemKind::Int(id) => Some(id),
+                _ => None,
+            };
+            self.bindings.push(Binding { name, variable });
+        }
+        line.push(Item::new(at, name, kind));
         Ok(())
     }
 
-    fn new_variable(&mut self) -> Parsed<usize> {
-        let (range, bounds) = self.range()?;
-        self.expect(")")?;
-        let depth = self.depth;
-        self.shape.variables.push(Variable {
+    /// The `NAME =` before an item, if there is one.
+    fn item_name(&mut self) -> ParseResult<Option<&'a str>> {
+        if self.tokens.peek_second() != TokenKind::Symbol("=") {
+            return Ok(None);
+        }
+        let at = self.tokens.at();
+        let name = self.tokens.expect_name("a name")?;
+        if self.binding(name).is_some() {
+            return Err(ShapeError::new(at, format!("the name `{name}` is taken")));
+        }
+        self.tokens.expect("=")?;
+        Ok(Some(name))
+    }
+
+    fn item_word(&mut self) -> ParseResult<&'a str> {
+        let at = self.tokens.at();
+        let word = self.tokens.expect_name("an item such as `int(1, 100)`")?;
+        if !ITEM_WORDS.contains(&word) {
+            let hint = suggestion(word, ITEM_WORDS);
+            return Err(ShapeError::new(at, format!("unknown item `{word}`{hint}")));
+        }
+        Ok(word)
+    }
+
+    fn int(&mut self) -> ParseResult<VariableId> {
+        let range = self.range()?;
+        self.tokens.expect(")")?;
+        self.variables.push(Variable {
+            bounds: range.bounds(&self.variables),
             range,
-            bounds,
-            depth,
+            depth: self.depth,
             is_used: false,
             is_size: false,
         });
-        Ok(self.shape.variables.len() - 1)
+        Ok(self.variables.len() - 1)
     }
 
-    fn list(&mut self, at: usize) -> Parsed<Kind> {
-        let (length, lengths) = self.amount()?;
-        self.expect(",")?;
-        let (range, bounds) = self.range()?;
-        let Options {
-            sorted, distinct, ..
-        } = self.options(&["sorted", "distinct"])?;
-        if distinct && lengths.low.max(0) as u128 > bounds.width() {
-            return error(
-                at,
-                format!("{bounds} does not hold {} distinct values", lengths.low),
-            );
+    fn ints(&mut self, at: usize) -> ParseResult<ListItem> {
+        let length = self.size()?;
+        self.tokens.expect(",")?;
+        let range = self.range()?;
+        let options = self.options(&["sorted", "distinct"])?;
+
+        let min_length = self.bounds(&length).low.max(0);
+        let values = range.bounds(&self.variables);
+        if options.distinct && min_length as u128 > values.len() {
+            let message = format!("{values} does not hold {min_length} distinct values");
+            return Err(ShapeError::new(at, message));
         }
-        Ok(Kind::List {
+        Ok(ListItem {
             length,
             range,
-            sorted,
-            distinct,
+            sorted: options.sorted,
+            distinct: options.distinct,
         })
     }
 
-    fn text(&mut self, rows: Option<Expr>, columns: Expr) -> Parsed<Kind> {
-        self.expect(",")?;
-        let Token::Quoted(written) = self.peek() else {
-            return self.expected("an alphabet in quotes");
+    fn permutation(&mut self) -> ParseResult<ListItem> {
+        let length = self.size()?;
+        self.tokens.expect(")")?;
+        let range = RangeExpr {
+            low: Expr::Number(1),
+            high: length.clone(),
         };
-        let alphabet = lexer::alphabet(written).or_else(|cause| error(self.at(), cause))?;
-        if rows.is_none() && alphabet.contains(&' ') {
-            return error(
-                self.at(),
-                "a string is one word; for a line with spaces, use a grid of one row",
-            );
+        Ok(ListItem {
+            length,
+            range,
+            sorted: false,
+            distinct: true,
+        })
+    }
+
+    /// The `int(LO, HI)` that a string may have for its length.
+    fn string_length(&mut self, at: usize) -> ParseResult<VariableId> {
+        self.tokens.expect_call("int", "`int(LO, HI)`")?;
+        let id = self.int()?;
+        let length = &mut self.variables[id];
+        if length.bounds.low < 0 {
+            let message = "the length of this string could be negative";
+            return Err(ShapeError::new(at, message));
         }
-        self.next += 1;
-        self.expect(")")?;
-        Ok(Kind::Text {
+        length.is_used = true;
+        length.is_size = true;
+        Ok(id)
+    }
+
+    fn string(&mut self) -> ParseResult<TextItem> {
+        let length = self.size()?;
+        self.rest_of_text(None, length)
+    }
+
+    fn grid(&mut self) -> ParseResult<TextItem> {
+        let rows = self.size()?;
+        self.tokens.expect(",")?;
+        let columns = self.size()?;
+        self.rest_of_text(Some(rows), columns)
+    }
+
+    /// The `, "ALPHABET")` that ends a string or a grid.
+    fn rest_of_text(&mut self, rows: Option<Expr>, columns: Expr) -> ParseResult<TextItem> {
+        self.tokens.expect(",")?;
+        let at = self.tokens.at();
+        let TokenKind::Quoted(written) = self.tokens.peek() else {
+            return Err(self.tokens.expected("an alphabet in quotes"));
+        };
+        self.tokens.advance();
+        let alphabet = lexer::parse_alphabet(written)
+            .map_err(|error| ShapeError::new(at, error.to_string()))?;
+        if rows.is_none() && alphabet.contains(&' ') {
+            let message = "a string is one word; for a line with spaces, use a grid of one row";
+            return Err(ShapeError::new(at, message));
+        }
+        self.tokens.expect(")")?;
+        Ok(TextItem {
             rows,
             columns,
             alphabet,
         })
     }
 
-    fn edges(&mut self, is_tree: bool, at: usize) -> Parsed<Kind> {
-        let (nodes, node_counts) = self.amount()?;
-        if is_tree {
-            if node_counts.high < 1 || node_counts.low == i64::MIN {
-                return error(at, "a tree needs at least one node");
-            }
-            let edges = Expr::binary(Operator::Subtract, nodes.clone(), Expr::Number(1));
-            return Ok(Kind::Edges {
-                nodes,
-                edges,
-                connected: true,
-                weight: self.options(&["weight"])?.weight,
-            });
+    fn tree(&mut self, at: usize) -> ParseResult<GraphItem> {
+        let nodes = self.size()?;
+        let edges = Expr::binary(Operator::Subtract, nodes.clone(), Expr::Number(1));
+        if self.bounds(&nodes).high < 1 || edges.checked_bounds(&self.variables).is_err() {
+            return Err(ShapeError::new(at, "a tree needs at least one node"));
         }
-        self.expect(",")?;
-        let (edges, edge_counts) = self.amount()?;
-        let Options {
-            connected, weight, ..
-        } = self.options(&["connected", "weight"])?;
-        if edge_counts.low.max(0) as u128 > most_edges(node_counts.high as usize) {
-            return error(
-                at,
-                format!(
-                    "{} nodes cannot have {} edges",
-                    node_counts.high, edge_counts.low
-                ),
-            );
-        }
-        if connected && edge_counts.high < node_counts.low.saturating_sub(1) {
-            return error(
-                at,
-                format!(
-                    "{} edges cannot connect {} nodes",
-                    edge_counts.high, node_counts.low
-                ),
-            );
-        }
-        Ok(Kind::Edges {
+        let options = self.options(&["weight"])?;
+        Ok(GraphItem {
             nodes,
             edges,
-            connected,
-            weight,
+            connected: true,
+            weight: options.weight,
         })
     }
 
+    fn graph(&mut self, at: usize) -> ParseResult<GraphItem> {
+        let nodes = self.size()?;
+        self.tokens.expect(",")?;
+        let edges = self.size()?;
+        let options = self.options(&["connected", "weight"])?;
+        let graph = GraphItem {
+            nodes,
+            edges,
+            connected: options.connected,
+            weight: options.weight,
+        };
+        self.check_edge_count(&graph, at)?;
+        Ok(graph)
+    }
+
+    fn check_edge_count(&self, graph: &GraphItem, at: usize) -> ParseResult<()> {
+        let nodes = self.bounds(&graph.nodes);
+        let edges = self.bounds(&graph.edges);
+        if edges.low.max(0) as u128 > max_edges(nodes.high as usize) {
+            let message = format!("{} nodes cannot have {} edges", nodes.high, edges.low);
+            return Err(ShapeError::new(at, message));
+        }
+        if graph.connected && edges.high < nodes.low.saturating_sub(1) {
+            let message = format!("{} edges cannot connect {} nodes", edges.high, nodes.low);
+            return Err(ShapeError::new(at, message));
+        }
+        Ok(())
+    }
+
     /// Reads options up to and including the closing parenthesis.
-    fn options(&mut self, allowed: &[&str]) -> Parsed<Options> {
-        let mut options = Options::default();
-        while self.accept(",") {
-            let (at, option) = (self.at(), self.name("an option")?);
+    fn options(&mut self, allowed: &[&str]) -> ParseResult<ItemOptions> {
+        let mut options = ItemOptions::default();
+        while self.tokens.accept(",") {
+            let at = self.tokens.at();
+            let option = self.tokens.expect_name("an option")?;
+            if !allowed.contains(&option) {
+                let hint = suggestion(option, allowed.iter().copied());
+                let message = format!("unknown option `{option}`{hint}");
+                return Err(ShapeError::new(at, message));
+            }
             match option {
-                _ if !allowed.contains(&option) => {
-                    let hint = suggestion(option, allowed.iter().copied());
-                    return error(at, format!("unknown option `{option}`{hint}"));
-                }
                 "sorted" => options.sorted = true,
                 "distinct" => options.distinct = true,
                 "connected" => options.connected = true,
-                _ => {
-                    if !(self.accept("=") && self.take(Token::Name("int")) && self.accept("(")) {
-                        return self.expected("`weight = int(LO, HI)`");
-                    }
-                    options.weight = Some(self.range()?.0);
-                    self.expect(")")?;
-                }
+                "weight" => options.weight = Some(self.weight()?),
+                _ => unreachable!("the option `{option}` is allowed but has no parser"),
             }
         }
-        self.expect(")").map(|()| options)
+        self.tokens.expect(")")?;
+        Ok(options)
     }
 
-    fn repeat(&mut self, at: usize) -> Parsed<Kind> {
-        if self.depth == MAX_NESTING {
-            return error(
-                at,
-                format!("repeats are nested more than {MAX_NESTING} deep"),
-            );
+    /// What follows the word `weight`.
+    fn weight(&mut self) -> ParseResult<RangeExpr> {
+        const USAGE: &str = "`weight = int(LO, HI)`";
+        if !self.tokens.accept("=") {
+            return Err(self.tokens.expected(USAGE));
         }
-        let (count, _) = self.amount()?;
-        // The sums name what the body declares, so they are read after it.
-        let options = self.next;
-        while !matches!(
-            self.peek(),
-            Token::Symbol("{") | Token::Newline | Token::End
-        ) {
-            self.next += 1;
-        }
-        self.expect("{")?;
-        let (outer_names, first_inner) = (self.names.len(), self.shape.variables.len());
-        self.depth += 1;
-        let body = self.lines(Token::Symbol("}"))?;
-        self.depth -= 1;
-        let end = std::mem::replace(&mut self.next, options);
-        let mut sums: Vec<usize> = Vec::new();
-        while self.accept(",") {
-            let sum = self.sum(first_inner)?;
-            sums.push(self.shape.sums.len());
-            self.shape.sums.push(sum);
-        }
-        self.expect(")")?;
-        self.expect("{")?;
-        self.names.truncate(outer_names);
-        self.next = end;
-        Ok(Kind::Repeat { count, sums, body })
-    }
-
-    fn sum(&mut self, first_inner: usize) -> Parsed<Sum> {
-        let at = self.at();
-        if !(self.take(Token::Name("sum")) && self.accept("(")) {
-            return self.expected("`sum(NAME) <= LIMIT`");
-        }
-        let (term, bounds) = self.expression()?;
-        let text = self.text[at..self.at()].to_string() + ")";
-        self.expect(")")?;
-        self.expect("<=")?;
-        let (limit, _) = self.expression()?;
-        let after = term
-            .variables()
-            .into_iter()
-            .max()
-            .filter(|&last| last >= first_inner);
-        match after.filter(|_| limit.variables().iter().all(|&used| used < first_inner)) {
-            Some(after) => Ok(Sum {
-                text,
-                term,
-                limit,
-                after,
-                floor: bounds.low,
-                depth: self.depth,
-            }),
-            None => error(
-                at,
-                "a sum adds up a name from inside its repeat, to a limit from outside",
-            ),
-        }
+        self.tokens.expect_call("int", USAGE)?;
+        let range = self.range()?;
+        self.tokens.expect(")")?;
+        Ok(range)
     }
 }

@@ -1,139 +1,105 @@
-//! From the text of a shape to a `Shape` that is safe to walk.
+//! From the text of a shape to a `Shape` that is safe to walk, by recursive descent.
+//!
+//! ```text
+//! lines = line, then more lines after a newline or `;`
+//! line  = item, then more items after `,`
+//! item  = [NAME `=`] WORD `(` arguments `)`, and `{` lines `}` after a repeat
+//! ```
 
+mod byte_limit;
+mod cursor;
 mod expression;
 mod item;
+mod repeat;
 
-use super::lexer::{self, Token};
-use super::{Item, Kind, Shape, ShapeError, error};
+use super::ShapeError;
+use super::ast::{Item, Shape, SumLimit};
+use super::expr::{Variable, VariableId};
+use super::lexer::{self, TokenKind};
+use cursor::TokenCursor;
 
-type Parsed<T> = Result<T, ShapeError>;
+type ParseResult<T> = Result<T, ShapeError>;
 
+/// Of repeats and of parentheses. It bounds every recursion over a shape.
 const MAX_NESTING: usize = 16;
 
-struct Parser<'a> {
+impl Shape {
+    pub fn parse(text: &str) -> Result<Shape, ShapeError> {
+        let mut parser = ShapeParser {
+            text,
+            tokens: TokenCursor::new(lexer::tokenize(text)?),
+            variables: Vec::new(),
+            sums: Vec::new(),
+            bindings: Vec::new(),
+            depth: 0,
+        };
+        let items = parser.lines(TokenKind::End)?;
+        let shape = Shape {
+            text: text.into(),
+            items,
+            variables: parser.variables,
+            sums: parser.sums,
+        };
+        byte_limit::check(&shape)?;
+        Ok(shape)
+    }
+}
+
+struct ShapeParser<'a> {
     text: &'a str,
-    tokens: Vec<(usize, Token<'a>)>,
-    next: usize,
-    shape: Shape,
-    /// The names in scope, each with its variable if it is an integer.
-    names: Vec<(&'a str, Option<usize>)>,
+    tokens: TokenCursor<'a>,
+    variables: Vec<Variable>,
+    sums: Vec<SumLimit>,
+    /// The names that are visible here.
+    bindings: Vec<Binding<'a>>,
     /// How many repeats are open.
     depth: usize,
 }
 
-impl Shape {
-    pub fn parse(text: &str) -> Result<Shape, ShapeError> {
-        let shape = Shape {
-            text: text.into(),
-            items: Vec::new(),
-            variables: Vec::new(),
-            sums: Vec::new(),
-        };
-        let tokens = lexer::tokens(text)?;
-        let mut parser = Parser {
-            text,
-            tokens,
-            next: 0,
-            shape,
-            names: Vec::new(),
-            depth: 0,
-        };
-        parser.shape.items = parser.lines(Token::End)?;
-        parser.shape.check_volume()?;
-        Ok(parser.shape)
-    }
+struct Binding<'a> {
+    name: &'a str,
+    /// `None` when the item is not an integer.
+    variable: Option<VariableId>,
 }
 
-impl<'a> Parser<'a> {
-    fn peek_ahead(&self, distance: usize) -> Token<'a> {
-        self.tokens
-            .get(self.next + distance)
-            .map_or(Token::End, |&(_, token)| token)
-    }
-
-    fn peek(&self) -> Token<'a> {
-        self.peek_ahead(0)
-    }
-
-    fn at(&self) -> usize {
-        self.tokens[self.next.min(self.tokens.len() - 1)].0
-    }
-
-    fn take(&mut self, token: Token<'_>) -> bool {
-        let found = self.peek() == token;
-        self.next += usize::from(found);
-        found
-    }
-
-    fn accept(&mut self, symbol: &str) -> bool {
-        self.take(Token::Symbol(symbol))
-    }
-
-    fn expect(&mut self, symbol: &str) -> Parsed<()> {
-        if self.accept(symbol) {
-            Ok(())
-        } else {
-            self.expected(&format!("`{symbol}`"))
-        }
-    }
-
-    fn expected<T>(&self, what: &str) -> Parsed<T> {
-        let found = match self.peek() {
-            Token::Name(text) | Token::Number(text) | Token::Symbol(text) => format!("`{text}`"),
-            Token::Quoted(text) => format!("\"{text}\""),
-            Token::Newline => "the end of the line".into(),
-            Token::End => "the end of the shape".into(),
-        };
-        error(self.at(), format!("expected {what}, found {found}"))
-    }
-
-    fn name(&mut self, what: &str) -> Parsed<&'a str> {
-        let Token::Name(name) = self.peek() else {
-            return self.expected(what);
-        };
-        self.next += 1;
-        Ok(name)
-    }
-
-    /// Reads lines of items up to and including `closer`.
-    fn lines(&mut self, closer: Token<'_>) -> Parsed<Vec<Item>> {
-        let mut items: Vec<Item> = Vec::new();
+impl<'a> ShapeParser<'a> {
+    /// Reads one or more lines, up to and including `closer`.
+    fn lines(&mut self, closer: TokenKind<'_>) -> ParseResult<Vec<Item>> {
+        let mut items = Vec::new();
         loop {
-            while self.take(Token::Newline) {}
-            if !items.is_empty() && self.take(closer) {
+            while self.tokens.accept_token(TokenKind::Newline) {}
+            if !items.is_empty() && self.tokens.accept_token(closer) {
                 return Ok(items);
             }
-            let first = items.len();
-            self.item(&mut items)?;
-            while self.accept(",") {
-                self.item(&mut items)?;
-            }
-            let prints_lines = |item: &&Item| {
-                matches!(
-                    item.kind,
-                    Kind::Text { rows: Some(_), .. } | Kind::Edges { .. } | Kind::Repeat { .. }
-                )
-            };
-            if let Some(item) = items[first..]
-                .iter()
-                .find(prints_lines)
-                .filter(|_| items.len() > first + 1)
-            {
-                return error(
-                    item.at,
-                    "this prints whole lines, so it needs a line of its own",
-                );
-            }
-            if let Some(last) = items.last_mut() {
-                last.ends_line = true;
-            }
-            if self.peek() != closer && self.peek() != Token::Newline {
-                return self.expected(if self.peek() == Token::End {
-                    "`}`"
-                } else {
-                    "`,` or a new line"
-                });
+            items.extend(self.line()?);
+            match self.tokens.peek() {
+                TokenKind::Newline => {}
+                next if next == closer => {}
+                TokenKind::End => return Err(self.tokens.expected("`}`")),
+                _ => return Err(self.tokens.expected("`,` or a new line")),
             }
         }
+    }
+
+    fn line(&mut self) -> ParseResult<Vec<Item>> {
+        let mut line = Vec::new();
+        self.item(&mut line)?;
+        while self.tokens.accept(",") {
+            self.item(&mut line)?;
+        }
+        if line.len() > 1
+            && let Some(item) = line.iter().find(|item| item.prints_lines())
+        {
+            let message = "this prints whole lines, so it needs a line of its own";
+            return Err(ShapeError::new(item.at, message));
+        }
+        if let Some(last) = line.last_mut() {
+            last.ends_line = true;
+        }
+        Ok(line)
+    }
+
+    fn binding(&self, name: &str) -> Option<&Binding<'a>> {
+        self.bindings.iter().rfind(|binding| binding.name == name)
     }
 }

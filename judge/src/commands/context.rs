@@ -1,0 +1,95 @@
+//! What every command is given.
+
+use std::env;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::console::Console;
+use crate::diagnostics::Diagnostics;
+use crate::error::{At, Result};
+use crate::evaluate::{BuiltProblem, Needs, Task, build_problem};
+use crate::exec::Cancel;
+use crate::problem::Problem;
+use crate::readers::Selection;
+use crate::session::{Session, SessionSettings};
+use crate::text::Data;
+
+pub struct Context {
+    pub console: Console,
+    pub cancel: Cancel,
+}
+
+impl Context {
+    /// Changes to the folder of `-C`.
+    pub fn enter(console: Console, cancel: io::Result<Cancel>) -> Result<Context> {
+        if let Some(folder) = &console.flags.directory {
+            env::set_current_dir(folder).at(folder)?;
+        }
+        Ok(Context {
+            console,
+            cancel: cancel?,
+        })
+    }
+
+    /// Builds a problem's own programs, for a command that runs no solution.
+    pub fn build_jury(
+        &self,
+        problem: Arc<Problem>,
+        needs_reference: bool,
+    ) -> Result<(Session, BuiltProblem)> {
+        let mut session = Session::new(SessionSettings::default(), &self.cancel)?;
+        let needs = Needs {
+            judging: true,
+            reference: needs_reference,
+            ..Needs::NOTHING
+        };
+        let task = Task::without_solutions(problem);
+        let built = build_problem(&mut session, task, needs, &mut Diagnostics::default())?;
+        Ok((session, built))
+    }
+
+    /// The file at `path`, or standard input for `-`.
+    pub fn read(&self, path: &Path, temp: &Path) -> Result<Data> {
+        if path == Path::new("-") {
+            self.read_stdin(temp)
+        } else {
+            Data::load(path, temp).at(path)
+        }
+    }
+
+    pub fn read_stdin(&self, temp: &Path) -> Result<Data> {
+        Data::copy_of(InterruptibleStdin(&self.cancel), temp).at("standard input")
+    }
+}
+
+/// The problem that a command's PROBLEM argument names. Faults in its other files do not matter.
+pub fn named_problem(name: &Path) -> Result<Arc<Problem>> {
+    let selection = Selection {
+        problem: Some(name.into()),
+        ..Selection::default()
+    };
+    let (problem, _) = selection.sole_problem(&mut Diagnostics::default())?;
+    Ok(problem)
+}
+
+/// Standard input, such that Ctrl-C ends the wait for it.
+struct InterruptibleStdin<'a>(&'a Cancel);
+
+impl Read for InterruptibleStdin<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const TIMEOUT: Timespec = Timespec {
+            tv_sec: 0,
+            tv_nsec: 100_000_000,
+        };
+        let stdin = io::stdin();
+        loop {
+            self.0.check()?;
+            if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&TIMEOUT))? > 0 {
+                return Ok(rustix::io::read(&stdin, buffer)?);
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Notices that files have changed.
+//!
+//! It polls rather than asking the system for events. That is the same on every system and file
+//! system, and no way of saving a file can confuse it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::build::{Stamp, digest};
+use crate::paths::is_ignored;
+
+pub const POLL_INTERVAL: Duration = Duration::from_millis(80);
+
+/// Folders, with all under them, and files.
+#[derive(Default)]
+pub struct WatchedPaths(BTreeSet<PathBuf>);
+
+/// A digest of the watched files at one moment.
+#[derive(PartialEq)]
+pub struct Snapshot(String);
+
+impl WatchedPaths {
+    /// Says whether any of them is new.
+    pub fn add(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> bool {
+        let known = self.0.len();
+        self.0.extend(paths);
+        self.0.len() > known
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let files = self.0.iter().flat_map(|top| files_under(top));
+        let stamps: Vec<_> = files.map(|file| (Stamp::of(&file), file)).collect();
+        Snapshot(digest(&stamps))
+    }
+
+    /// Returns once the files differ from `snapshot`, or when `gives_up`.
+    pub fn wait_for_change(&self, snapshot: &Snapshot, gives_up: impl Fn() -> bool) {
+        let mut next_poll = Instant::now() + POLL_INTERVAL;
+        while !gives_up() {
+            thread::sleep(POLL_INTERVAL / 8);
+            let started = Instant::now();
+            if started < next_poll {
+                continue;
+            }
+            if self.snapshot() != *snapshot {
+                return;
+            }
+            // However many files there are, polling takes a tenth of a core at most.
+            next_poll = Instant::now() + POLL_INTERVAL.max(started.elapsed() * 10);
+        }
+    }
+}
+
+pub fn files_under(top: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_wanted =
+        |entry: &DirEntry| entry.depth() == 0 || !is_ignored(&entry.file_name().to_string_lossy());
+    let entries = WalkDir::new(top)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted);
+    entries
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+        .map(DirEntry::into_path)
+}

@@ -1,0 +1,208 @@
+//! `judge run --watch`
+
+mod files;
+mod verdicts;
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::thread;
+use std::time::SystemTime;
+
+use self::files::{POLL_INTERVAL, Snapshot, WatchedPaths};
+use self::verdicts::{KnownVerdicts, StaleSolution};
+use super::context::Context;
+use super::report_files::ReportFiles;
+use super::run::RunCommand;
+use crate::cli::RunArgs;
+use crate::diagnostics::Diagnostic;
+use crate::error::Result;
+use crate::evaluate::{Task, find_modules};
+use crate::exec::Cancel;
+use crate::model::{RunResult, Status};
+use crate::readers::{CONFIG_FILE, Plan, Project};
+use crate::session::Session;
+
+struct Watcher<'a> {
+    context: &'a Context,
+    arguments: &'a RunArgs,
+    reports: ReportFiles,
+    paths: WatchedPaths,
+    verdicts: KnownVerdicts,
+    /// Those of the last plan that could be made.
+    last_errors: Option<BTreeSet<Diagnostic>>,
+}
+
+pub fn watch(context: &Context, arguments: &RunArgs) -> Result<Status> {
+    let mut watcher = Watcher {
+        context,
+        arguments,
+        reports: ReportFiles::new(&arguments.reports)?,
+        paths: first_paths(arguments),
+        verdicts: KnownVerdicts::default(),
+        last_errors: None,
+    };
+    while !context.cancel.is_requested() {
+        let Some(snapshot) = watcher.catch_up() else {
+            continue;
+        };
+        // If the builds read more files than could be foreseen, those are compared first.
+        let has_new_paths = watcher.paths.add(watcher.verdicts.files());
+        if !has_new_paths {
+            watcher
+                .paths
+                .wait_for_change(&snapshot, || context.cancel.is_requested());
+        }
+        // An editor may save in several steps.
+        thread::sleep(POLL_INTERVAL / 2);
+    }
+    Ok(Status::Interrupted)
+}
+
+fn first_paths(arguments: &RunArgs) -> WatchedPaths {
+    let mut paths = WatchedPaths::default();
+    let root = Project::current_root();
+    paths.add([CONFIG_FILE, "cases", "solutions"].map(|name| root.join(name)));
+    let named = arguments
+        .targets
+        .iter()
+        .chain(&arguments.problem)
+        .chain(&arguments.cases);
+    paths.add(
+        named
+            .filter(|path| !path.join(CONFIG_FILE).exists())
+            .cloned(),
+    );
+    paths
+}
+
+impl Watcher<'_> {
+    /// Judges what has changed. Returns the files as they were judged, or `None` if they have changed
+    /// again meanwhile.
+    fn catch_up(&mut self) -> Option<Snapshot> {
+        let before = self.paths.snapshot();
+        let mut command = RunCommand::new(self.context, self.arguments, self.reports.clone());
+        let plan = command.plan();
+        let stale = match &plan {
+            Ok(plan) => self.verdicts.stale_solutions(plan, self.reports.files()),
+            Err(_) => Vec::new(),
+        };
+        if before != self.paths.snapshot() {
+            return None;
+        }
+        let plan = match plan {
+            Ok(plan) => plan,
+            Err(error) => {
+                self.verdicts = KnownVerdicts::default();
+                self.last_errors = None;
+                command.deliver(Err(error));
+                return Some(before);
+            }
+        };
+        self.add_paths(&plan, &stale);
+        let snapshot = self.paths.snapshot();
+        let errors = Some(command.diagnostics.errors().clone());
+        if stale.is_empty() && errors == self.last_errors {
+            return Some(snapshot);
+        }
+        self.last_errors = errors;
+        self.judge_and_report(command, &plan, &stale, &snapshot)
+            .then_some(snapshot)
+    }
+
+    fn add_paths(&mut self, plan: &Plan, stale: &[StaleSolution]) {
+        self.paths.add(stale.iter().flat_map(StaleSolution::files));
+        for problem in &plan.problems {
+            // A library that holds the whole project would hold the reports too; builds tell its files.
+            let libraries = problem
+                .libraries
+                .iter()
+                .filter(|folder| !problem.root.starts_with(folder));
+            self.paths.add(libraries.cloned());
+        }
+    }
+
+    /// Says whether it got to the end before the files changed.
+    fn judge_and_report(
+        &mut self,
+        mut command: RunCommand<'_>,
+        plan: &Plan,
+        stale: &[StaleSolution],
+        snapshot: &Snapshot,
+    ) -> bool {
+        let Context { console, cancel } = self.context;
+        let started = SystemTime::now();
+        let round = Cancel::default();
+        let settings = self.arguments.judging.session_settings(console);
+        let mut session = match Session::start(settings, &round, &mut command.diagnostics) {
+            Ok(session) => session,
+            Err(error) => {
+                command.deliver(Err(error));
+                return true;
+            }
+        };
+        let result = self.until_files_change(snapshot, &round, || {
+            judge(&mut command, &mut session, plan, stale)
+        });
+        if round.is_requested() && !cancel.is_requested() {
+            console.note("a file changed; starting again");
+            return false;
+        }
+        for solution in stale {
+            self.verdicts.record(solution, &session.builder, started);
+        }
+        drop(session);
+        if let Some(result) = result.transpose() {
+            command.deliver(result);
+        }
+        console.note("watching for changes; Ctrl-C ends it\n");
+        true
+    }
+
+    /// Does `work`, and cancels `round` if the files change or the user interrupts before it ends.
+    fn until_files_change<T>(
+        &self,
+        snapshot: &Snapshot,
+        round: &Cancel,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let (paths, cancel) = (&self.paths, &self.context.cancel);
+        let is_done = AtomicBool::new(false);
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                paths.wait_for_change(snapshot, || is_done.load(SeqCst) || cancel.is_requested());
+                if !is_done.load(SeqCst) {
+                    round.request();
+                }
+            });
+            let outcome = work();
+            is_done.store(true, SeqCst);
+            outcome
+        })
+    }
+}
+
+/// `None` if all that changed is a module that no solution uses at the moment.
+fn judge(
+    command: &mut RunCommand<'_>,
+    session: &mut Session,
+    plan: &Plan,
+    stale: &[StaleSolution],
+) -> Result<Option<RunResult>> {
+    let mut tasks = find_modules(session, &plan.problems)?;
+    tasks.retain_mut(|task| keep_stale(task, stale));
+    if !stale.is_empty() && tasks.iter().all(|task| task.solutions.is_empty()) {
+        return Ok(None);
+    }
+    command.grade(session, plan, tasks).map(Some)
+}
+
+/// Says whether the task is still needed. One that never had a solution is, for its warning.
+fn keep_stale(task: &mut Task, stale: &[StaleSolution]) -> bool {
+    let had_none = task.solutions.is_empty();
+    task.solutions.retain(|solution| {
+        stale
+            .iter()
+            .any(|one| one.is(&task.problem, &solution.source))
+    });
+    had_none || !task.solutions.is_empty()
+}

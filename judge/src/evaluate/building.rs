@@ -1,0 +1,302 @@
+//! Builds everything that some tasks need, all in parallel.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::executable::Executable;
+use super::{BuiltProblem, BuiltSolution, Task};
+use crate::build::{BuildError, BuildRequest, BuildSettings, Mode, Program, Source};
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::error::Result;
+use crate::jury::JuryProgram;
+use crate::model::Limits;
+use crate::problem::{JurySource, Problem, Solution, SolutionOrigin, TimeLimitOrigin};
+use crate::session::Session;
+
+const REFERENCE_TIME_FACTOR: u32 = 10;
+
+/// Which of a problem's own programs a command uses.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    /// Its checkers, interactor and validators.
+    pub judging: bool,
+    pub reference: bool,
+    pub generator: bool,
+    /// The solutions that its time limit is derived from.
+    pub timing: bool,
+}
+
+impl Needs {
+    pub const NOTHING: Needs = Needs {
+        judging: false,
+        reference: false,
+        generator: false,
+        timing: false,
+    };
+    pub const GRADING: Needs = Needs {
+        judging: true,
+        reference: true,
+        generator: false,
+        timing: true,
+    };
+
+    fn timed_solutions(self, problem: &Problem) -> &[Solution] {
+        match &problem.time_limit_origin {
+            TimeLimitOrigin::Derived(derivation) if self.timing => &derivation.solutions,
+            _ => &[],
+        }
+    }
+
+    /// They are never built for debugging.
+    fn sources(self, problem: &Problem) -> Vec<&Source> {
+        let mut sources: Vec<&Source> = Vec::new();
+        if self.judging {
+            sources.extend(problem.judging_programs().map(|program| &program.source));
+        }
+        if self.reference {
+            sources.extend(&problem.reference);
+        }
+        if self.generator {
+            sources.extend(&problem.generator);
+        }
+        sources.extend(
+            self.timed_solutions(problem)
+                .iter()
+                .map(|solution| &solution.source),
+        );
+        sources
+    }
+}
+
+/// A problem whose own programs do not build is left out, with an error in `diagnostics`.
+pub fn build_problems(
+    session: &mut Session,
+    tasks: Vec<Task>,
+    needs: Needs,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<BuiltProblem>> {
+    build_in_parallel(session, &tasks, needs)?;
+    let mut built: Vec<BuiltProblem> = Vec::new();
+    for task in tasks {
+        match collect(session, task, needs, diagnostics) {
+            Ok(problem) => built.push(problem),
+            Err(error) => diagnostics.error(error),
+        }
+    }
+    Ok(built)
+}
+
+pub fn build_problem(
+    session: &mut Session,
+    task: Task,
+    needs: Needs,
+    diagnostics: &mut Diagnostics,
+) -> Result<BuiltProblem> {
+    build_in_parallel(session, std::slice::from_ref(&task), needs)?;
+    collect(session, task, needs, diagnostics)
+}
+
+/// The builder remembers each result, for `collect`.
+fn build_in_parallel(session: &mut Session, tasks: &[Task], needs: Needs) -> Result<()> {
+    if tasks.iter().any(|task| !task.solutions.is_empty()) {
+        // It gets ready while the builds are looked up. If it cannot start, the first run says why.
+        let _ = session.pool.worker().solutions();
+    }
+    let settings: Vec<BuildSettings> = tasks
+        .iter()
+        .map(|task| session.build_settings(&task.problem))
+        .collect();
+    let mut requests: Vec<BuildRequest<'_>> = Vec::new();
+    for (task, settings) in tasks.iter().zip(&settings) {
+        let own = needs
+            .sources(&task.problem)
+            .into_iter()
+            .map(|source| (source, Mode::Plain));
+        let solutions = task
+            .solutions
+            .iter()
+            .map(|solution| (&solution.source, session.mode));
+        let mut seen = HashSet::new();
+        for (source, mode) in own.chain(solutions) {
+            if seen.insert((&source.path, mode)) {
+                requests.push(BuildRequest {
+                    problem: &task.problem.id,
+                    source,
+                    settings,
+                    mode,
+                });
+            }
+        }
+    }
+    session
+        .progress
+        .begin("building", Some(requests.len() as u64));
+    session.pool.run(
+        requests.into_iter(),
+        |worker, request| session.builder.build(worker, request),
+        |_| {
+            session.progress.step();
+            ControlFlow::Continue(())
+        },
+    );
+    session.check_not_interrupted()
+}
+
+fn collect(
+    session: &mut Session,
+    task: Task,
+    needs: Needs,
+    diagnostics: &mut Diagnostics,
+) -> Result<BuiltProblem> {
+    let problem = &task.problem;
+    let mode = session.mode;
+    let mut programs = Programs {
+        settings: session.build_settings(problem),
+        session,
+        problem,
+        diagnostics,
+    };
+    let mut built = BuiltProblem {
+        problem: problem.clone(),
+        solutions: programs.solutions(&task.solutions, mode),
+        timed_solutions: programs.timed_solutions(needs.timed_solutions(problem)),
+        limits: problem.limits,
+        time_limit_source: match &problem.time_limit_origin {
+            TimeLimitOrigin::Stated(place) => Some(place.clone()),
+            _ => None,
+        },
+        reference: None,
+        generator: None,
+        checkers: Vec::new(),
+        interactor: None,
+        validators: Vec::new(),
+        modules: task.modules,
+    };
+    if needs.judging {
+        programs.add_judging_programs(&mut built)?;
+    }
+    if let Some(source) = problem.reference.as_ref().filter(|_| needs.reference) {
+        built.reference =
+            Some(built.executable(&programs.required(source)?, reference_limits(problem)));
+    }
+    if let Some(source) = problem.generator.as_ref().filter(|_| needs.generator) {
+        let program = programs.required(source)?;
+        built.generator = Some(Executable {
+            profile: program.trusted(problem.jury_limits),
+            program,
+        });
+    }
+    Ok(built)
+}
+
+fn reference_limits(problem: &Problem) -> Limits {
+    Limits {
+        time: problem.limits.time * REFERENCE_TIME_FACTOR,
+        memory: problem.limits.memory.max(problem.jury_limits.memory),
+        ..problem.limits
+    }
+}
+
+/// Hands out the built programs of one problem.
+struct Programs<'a> {
+    session: &'a mut Session,
+    problem: &'a Problem,
+    settings: BuildSettings,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Programs<'_> {
+    fn get(&mut self, source: &Source, mode: Mode) -> Result<Arc<Program>, BuildError> {
+        let request = BuildRequest {
+            problem: &self.problem.id,
+            source,
+            settings: &self.settings,
+            mode,
+        };
+        self.session
+            .builder
+            .build(self.session.pool.worker(), request)
+            .program
+            .clone()
+    }
+
+    fn required(&mut self, source: &Source) -> Result<Arc<Program>> {
+        self.get(source, Mode::Plain)
+            .map_err(|error| error.at(&source.path))
+    }
+
+    /// Names the program as skipped if its language is not installed, and says whether it did.
+    fn skip_if_unavailable(&mut self, source: &Source, mode: Mode) -> bool {
+        let is_script = source
+            .language
+            .as_ref()
+            .is_some_and(|language| language.is_interpreted());
+        let cause = match self.get(source, mode) {
+            Err(BuildError::Missing(tool)) => format!("`{tool}` is not installed"),
+            // Such as a version manager's script for a version that is not there.
+            Err(BuildError::Unusable { tool, .. }) if is_script => {
+                format!("`{tool}` does not work here")
+            }
+            _ => return false,
+        };
+        self.diagnostics.skip(Diagnostic::at(&source.path, cause));
+        true
+    }
+
+    fn solutions(&mut self, solutions: &[Solution], mode: Mode) -> Vec<BuiltSolution> {
+        let mut built: Vec<BuiltSolution> = Vec::new();
+        for solution in solutions {
+            if solution.origin == SolutionOrigin::Jury
+                && self.skip_if_unavailable(&solution.source, mode)
+            {
+                continue;
+            }
+            built.push(BuiltSolution {
+                solution: solution.clone(),
+                program: self.get(&solution.source, mode),
+            });
+        }
+        built
+    }
+
+    /// Nobody asked for these, so those that do not build are not named.
+    fn timed_solutions(&mut self, solutions: &[Solution]) -> Vec<BuiltSolution> {
+        let build = |solution: &Solution| BuiltSolution {
+            solution: solution.clone(),
+            program: self.get(&solution.source, Mode::Plain),
+        };
+        solutions.iter().map(build).collect()
+    }
+
+    fn add_judging_programs(&mut self, built: &mut BuiltProblem) -> Result<()> {
+        let problem = self.problem;
+        let limits = problem.jury_limits;
+        for validator in &problem.validators {
+            if validator.is_optional && self.skip_if_unavailable(&validator.source, Mode::Plain) {
+                built.validators.push(None);
+            } else {
+                built
+                    .validators
+                    .push(Some(self.jury_program(validator, limits)?));
+            }
+        }
+        for checker in problem.checker_programs() {
+            built.checkers.push(self.jury_program(checker, limits)?);
+        }
+        if let Some(interactor) = &problem.interactor {
+            // It has to outlast the solution that it waits for.
+            let time = limits.time.max(problem.limits.wall() * 2);
+            built.interactor = Some(self.jury_program(interactor, Limits { time, ..limits })?);
+        }
+        Ok(())
+    }
+
+    fn jury_program(&mut self, jury: &JurySource, limits: Limits) -> Result<JuryProgram> {
+        Ok(JuryProgram::new(
+            self.required(&jury.source)?,
+            jury.protocol,
+            limits,
+        ))
+    }
+}

@@ -1,0 +1,238 @@
+//! What a command found. Every report is drawn from a `RunResult`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::evidence::Detail;
+use super::expectation::Expectation;
+use super::reason::Reason;
+use super::shard::ShardInfo;
+use super::units::{Size, Usage};
+use super::verdict::Verdict;
+use crate::diagnostics::Diagnostics;
+
+#[derive(Clone, Debug, Default)]
+pub struct RunResult {
+    /// What its paths are relative to.
+    pub root: PathBuf,
+    pub problems: Vec<ProblemResult>,
+    pub diagnostics: Diagnostics,
+    pub is_interrupted: bool,
+    /// Only some of the cases were asked for.
+    pub is_partial: bool,
+    pub shard: Option<ShardInfo>,
+    pub baseline: Option<Changes>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ProblemResult {
+    pub id: String,
+    pub title: String,
+    pub time_limit: Duration,
+    pub memory_limit: Size,
+    /// Where a contest package's time limit came from.
+    pub time_limit_source: Option<String>,
+    /// What `prove` or `stress` drew its inputs from, in words.
+    pub coverage: Option<String>,
+    pub seed: Option<u64>,
+    pub solutions: Vec<SolutionResult>,
+    /// Files among the solutions that were not judged, since solutions use them.
+    pub modules: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SolutionResult {
+    /// Its path from the root.
+    pub name: String,
+    pub expectation: Expectation,
+    /// `--all` was given: no case was left out for an earlier failure.
+    pub runs_all_cases: bool,
+    /// It was offered every case of its problem, so their weakness can be concluded.
+    pub has_every_case: bool,
+    /// The command that judges it again.
+    pub command: String,
+    pub compile_errors: Option<String>,
+    pub runs: Runs,
+}
+
+#[derive(Clone, Debug)]
+pub enum Runs {
+    Cases(Vec<CaseResult>),
+    Search(Box<SearchResult>),
+}
+
+/// The result of one solution on one input.
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub reason: Reason,
+    /// `None` if the solution was not run.
+    pub usage: Option<Usage>,
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CaseResult {
+    pub name: Arc<str>,
+    pub judgement: Judgement,
+    /// Those of the messages that the solution's expectation names which the checker said.
+    pub messages_found: Box<[String]>,
+}
+
+/// What `prove` and `stress` have in place of cases.
+#[derive(Clone, Debug, Default)]
+pub struct SearchResult {
+    pub inputs_run: u64,
+    pub counterexample: Option<Counterexample>,
+    pub slowest: Option<SlowestInput>,
+    pub peak_memory: Size,
+}
+
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    pub input: Vec<u8>,
+    pub judgement: Judgement,
+    /// The place, in the order of the search, of the input that first failed.
+    pub position: u64,
+    /// How it was shrunk and where it was saved.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SlowestInput {
+    pub excerpt: String,
+    pub cpu: Duration,
+}
+
+/// Differences from an earlier report.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    pub newly_failing: Vec<String>,
+    pub fixed: Vec<String>,
+    pub added: Vec<String>,
+    pub gone: Vec<String>,
+    pub slower: Vec<String>,
+}
+
+impl RunResult {
+    pub fn new(root: PathBuf) -> RunResult {
+        RunResult {
+            root,
+            ..RunResult::default()
+        }
+    }
+
+    pub fn solutions(&self) -> impl Iterator<Item = &SolutionResult> {
+        self.problems.iter().flat_map(|problem| &problem.solutions)
+    }
+
+    pub fn solutions_mut(&mut self) -> impl Iterator<Item = &mut SolutionResult> {
+        self.problems
+            .iter_mut()
+            .flat_map(|problem| &mut problem.solutions)
+    }
+
+    pub fn problem(&self, id: &str) -> Option<&ProblemResult> {
+        self.problems.iter().find(|problem| problem.id == id)
+    }
+}
+
+impl SolutionResult {
+    pub fn cases(&self) -> &[CaseResult] {
+        match &self.runs {
+            Runs::Cases(cases) => cases,
+            Runs::Search(_) => &[],
+        }
+    }
+
+    pub fn search(&self) -> Option<&SearchResult> {
+        match &self.runs {
+            Runs::Cases(_) => None,
+            Runs::Search(search) => Some(search),
+        }
+    }
+
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        self.search()?.counterexample.as_ref()
+    }
+
+    pub fn counterexample_mut(&mut self) -> Option<&mut Counterexample> {
+        match &mut self.runs {
+            Runs::Cases(_) => None,
+            Runs::Search(search) => search.counterexample.as_mut(),
+        }
+    }
+
+    pub fn run_count(&self) -> u64 {
+        match &self.runs {
+            Runs::Cases(cases) => cases.iter().filter_map(CaseResult::cpu).count() as u64,
+            Runs::Search(search) => search.inputs_run,
+        }
+    }
+
+    pub fn worst_cpu(&self) -> Option<Duration> {
+        match &self.runs {
+            Runs::Cases(cases) => cases.iter().filter_map(CaseResult::cpu).max(),
+            Runs::Search(search) => Some(search.slowest.as_ref()?.cpu),
+        }
+    }
+
+    pub fn worst_memory(&self) -> Option<Size> {
+        match &self.runs {
+            Runs::Cases(cases) => cases.iter().filter_map(CaseResult::memory).max(),
+            Runs::Search(search) => Some(search.peak_memory).filter(|memory| memory.0 > 0),
+        }
+    }
+}
+
+impl CaseResult {
+    pub fn new(name: Arc<str>, judgement: Judgement) -> CaseResult {
+        CaseResult {
+            name,
+            judgement,
+            messages_found: Box::default(),
+        }
+    }
+
+    pub fn skipped(name: Arc<str>) -> CaseResult {
+        CaseResult::new(
+            name,
+            Judgement {
+                verdict: Verdict::Skip,
+                reason: Reason::None,
+                usage: None,
+                detail: None,
+            },
+        )
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.judgement.verdict
+    }
+
+    pub fn cpu(&self) -> Option<Duration> {
+        Some(self.judgement.usage?.cpu)
+    }
+
+    pub fn memory(&self) -> Option<Size> {
+        Some(self.judgement.usage?.memory)
+    }
+}
+
+impl Changes {
+    pub fn fail_the_run(&self) -> bool {
+        !self.gone.is_empty() || !self.slower.is_empty()
+    }
+
+    /// Each list, after what it is called.
+    pub fn lists(&self) -> [(&'static str, &[String]); 5] {
+        [
+            ("newly failing", &self.newly_failing),
+            ("fixed", &self.fixed),
+            ("added", &self.added),
+            ("gone", &self.gone),
+            ("slower", &self.slower),
+        ]
+    }
+}

@@ -1,0 +1,61 @@
+//! A case as it lies on disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use crate::build::{digest, hash_file};
+use crate::checkers::Comparison;
+
+/// Its paths are relative to the problem's `case_folder`; there may be 100,000 of these.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: Arc<str>,
+    pub input: Box<Path>,
+    pub answer: Option<Box<Path>>,
+    pub options: Option<Arc<CaseOptions>>,
+}
+
+/// What a problem may set for each case.
+#[derive(Clone, Debug, Default)]
+pub struct CaseOptions {
+    pub arguments: Vec<String>,
+    pub checker_arguments: Vec<String>,
+    /// One list for each of the problem's validators.
+    pub validator_arguments: Vec<Vec<String>>,
+    /// In place of the problem's own.
+    pub comparison: Option<Comparison>,
+    /// Copied to where the solution starts.
+    pub files: Vec<PathBuf>,
+}
+
+impl CaseOptions {
+    pub fn digest(&self) -> String {
+        let CaseOptions {
+            arguments,
+            checker_arguments,
+            validator_arguments,
+            comparison,
+            files,
+        } = self;
+        let mut contents = Vec::new();
+        for top in files {
+            for file in WalkDir::new(top)
+                .follow_links(true)
+                .sort_by_file_name()
+                .into_iter()
+                .flatten()
+            {
+                contents.push((file.file_name().to_owned(), hash_file(file.path()).ok()));
+            }
+        }
+        digest(&(
+            arguments,
+            checker_arguments,
+            validator_arguments,
+            comparison,
+            contents,
+        ))
+    }
+}

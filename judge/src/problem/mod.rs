@@ -1,0 +1,280 @@
+//! A problem, whichever reader made it. It states all its own rules, and nothing changes it later.
+
+mod case;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use case::{Case, CaseOptions};
+use serde::Deserialize;
+
+use crate::build::{Source, digest};
+use crate::checkers::{BuiltInChecker, Comparison};
+use crate::exec::Hidden;
+use crate::model::{Expectation, Limits, Size};
+use crate::shape::Shape;
+
+#[derive(Debug)]
+pub struct Problem {
+    pub id: String,
+    pub title: String,
+    pub url: String,
+    pub cases: Vec<Case>,
+    /// For inputs that are not among its cases.
+    pub default_options: Option<Arc<CaseOptions>>,
+    pub solutions: Vec<Solution>,
+
+    pub checker: Checker,
+    pub interactor: Option<JurySource>,
+    pub validators: Vec<JurySource>,
+    pub reference: Option<Source>,
+    pub generator: Option<Source>,
+    pub shape: Option<Shape>,
+
+    pub limits: Limits,
+    pub time_limit_origin: TimeLimitOrigin,
+    /// The limits of checkers, interactors, validators and generators.
+    pub jury_limits: Limits,
+    pub compile_time_limit: Duration,
+    /// How often a solution may be run on one case.
+    pub max_passes: u64,
+    pub may_write_files: bool,
+    /// Inputs are handed over byte for byte.
+    pub raw_input: bool,
+    /// So are answers, whatever the checker.
+    pub raw_answers: bool,
+
+    /// What the paths in a language's commands are relative to.
+    pub root: PathBuf,
+    pub case_folder: PathBuf,
+    /// Where its solutions are looked for, among their modules.
+    pub solution_folder: Option<PathBuf>,
+    /// A folder that holds the whole problem, and that the judge never writes into.
+    pub read_only_folder: Option<PathBuf>,
+    /// Folders of the user's own headers and modules.
+    pub libraries: Vec<PathBuf>,
+    /// What solutions and compilers must not read.
+    pub hidden: Arc<Hidden>,
+}
+
+#[derive(Clone, Debug)]
+pub enum TimeLimitOrigin {
+    /// The user's own settings, or the default.
+    Settings,
+    /// It was read from this place, of several that could give one.
+    Stated(String),
+    /// It is yet to be measured.
+    Derived(Derivation),
+}
+
+/// The limit is the next multiple of `resolution` above `multiplier` times the slowest of `solutions`.
+#[derive(Clone, Debug)]
+pub struct Derivation {
+    pub solutions: Vec<Solution>,
+    pub multiplier: f64,
+    pub resolution: f64,
+}
+
+#[derive(Clone, Debug)]
+pub enum Checker {
+    BuiltIn(Arc<dyn BuiltInChecker>),
+    /// All of them must accept.
+    Programs(Vec<JurySource>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+}
+
+/// A checker, interactor or validator, before it is built.
+#[derive(Clone, Debug)]
+pub struct JurySource {
+    pub source: Source,
+    pub protocol: Protocol,
+    /// It is skipped where its language is not installed.
+    pub is_optional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub source: Source,
+    pub expectation: Expectation,
+    pub origin: SolutionOrigin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SolutionOrigin {
+    /// The user named it, so it is judged whatever it is.
+    Named,
+    /// It lies in the solution folder, and may turn out to be a module.
+    Found,
+    /// It came with the problem, and is skipped where its language is not installed.
+    Jury,
+}
+
+impl Problem {
+    pub fn new(id: String, case_folder: PathBuf) -> Problem {
+        Problem {
+            id,
+            title: String::new(),
+            url: String::new(),
+            cases: Vec::new(),
+            default_options: None,
+            solutions: Vec::new(),
+            checker: Checker::BuiltIn(Arc::new(Comparison::TOKENS)),
+            interactor: None,
+            validators: Vec::new(),
+            reference: None,
+            generator: None,
+            shape: None,
+            limits: Limits::DEFAULT,
+            time_limit_origin: TimeLimitOrigin::Settings,
+            jury_limits: Limits {
+                time: Duration::from_secs(10),
+                memory: Size::from_mib(2048),
+                output: Size::from_mib(2048),
+            },
+            compile_time_limit: Duration::from_secs(60),
+            max_passes: 1,
+            may_write_files: true,
+            raw_input: false,
+            raw_answers: false,
+            root: PathBuf::new(),
+            case_folder,
+            solution_folder: None,
+            read_only_folder: None,
+            libraries: Vec::new(),
+            hidden: Arc::default(),
+        }
+    }
+
+    pub fn built_in_checker(&self) -> Option<&dyn BuiltInChecker> {
+        match &self.checker {
+            Checker::BuiltIn(checker) => Some(&**checker),
+            Checker::Programs(_) => None,
+        }
+    }
+
+    pub fn checker_programs(&self) -> &[JurySource] {
+        match &self.checker {
+            Checker::BuiltIn(_) => &[],
+            Checker::Programs(programs) => programs,
+        }
+    }
+
+    /// Whether its checker is a built-in one that compares with an answer.
+    pub fn compares_with_answers(&self) -> bool {
+        self.built_in_checker()
+            .is_some_and(BuiltInChecker::needs_answer)
+    }
+
+    /// Whether its checker judges by the input alone.
+    pub fn knows_answers(&self) -> bool {
+        self.built_in_checker()
+            .is_some_and(|checker| !checker.needs_answer())
+    }
+
+    /// Whether an input cannot be judged without an answer.
+    pub fn needs_answers(&self) -> bool {
+        self.compares_with_answers() && self.interactor.is_none()
+    }
+
+    pub fn decodes_answers(&self) -> bool {
+        let is_harmless = self
+            .built_in_checker()
+            .is_some_and(BuiltInChecker::forgives_line_ends);
+        !self.raw_answers && (!self.raw_input || is_harmless)
+    }
+
+    /// Its checkers, interactor and validators.
+    pub fn judging_programs(&self) -> impl Iterator<Item = &JurySource> {
+        self.checker_programs()
+            .iter()
+            .chain(&self.interactor)
+            .chain(&self.validators)
+    }
+
+    /// Every program of the problem that is not being graded.
+    pub fn jury_sources(&self) -> impl Iterator<Item = &Source> {
+        let judging = self.judging_programs().map(|program| &program.source);
+        judging.chain(&self.reference).chain(&self.generator)
+    }
+
+    pub fn input_of(&self, case: &Case) -> PathBuf {
+        self.case_folder.join(&case.input)
+    }
+
+    pub fn answer_of(&self, case: &Case) -> Option<PathBuf> {
+        Some(self.case_folder.join(case.answer.as_ref()?))
+    }
+
+    pub fn files_of(&self, case: &Case) -> impl Iterator<Item = PathBuf> + use<> {
+        [self.input_of(case)]
+            .into_iter()
+            .chain(self.answer_of(case))
+    }
+
+    pub fn case_named(&self, name: &str) -> Option<&Case> {
+        self.cases.iter().find(|case| *case.name == *name)
+    }
+
+    pub fn is_in_solution_folder(&self, path: &Path) -> bool {
+        self.solution_folder
+            .as_ref()
+            .is_some_and(|folder| path.starts_with(folder))
+    }
+
+    /// A digest of what decides its verdicts, apart from its programs and its cases.
+    pub fn rules_digest(&self) -> String {
+        let protocols = |programs: &[JurySource]| {
+            programs
+                .iter()
+                .map(|program| program.protocol)
+                .collect::<Vec<_>>()
+        };
+        let jury = [
+            self.checker_programs(),
+            self.interactor.as_slice(),
+            &self.validators,
+        ]
+        .map(protocols);
+        digest(&(
+            &self.id,
+            [self.limits, self.jury_limits],
+            self.built_in_checker().map(BuiltInChecker::identity),
+            jury,
+            self.shape.as_ref().map(|shape| &shape.text),
+            [self.raw_input, self.raw_answers, self.may_write_files],
+            self.max_passes,
+            self.default_options
+                .as_ref()
+                .map(|options| options.digest()),
+        ))
+    }
+}
+
+impl JurySource {
+    pub fn new(source: Source, protocol: Protocol) -> JurySource {
+        JurySource {
+            source,
+            protocol,
+            is_optional: false,
+        }
+    }
+}
+
+impl Solution {
+    /// A file of the user's that must pass.
+    pub fn named(source: Source) -> Solution {
+        Solution {
+            source,
+            expectation: Expectation::accepted(),
+            origin: SolutionOrigin::Named,
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The flags that stand for keys of `judge.toml`, and apply to a problem from any reader.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::project::{library, require_checkers_shape};
+use crate::build::{Languages, Source};
+use crate::checkers::{self, Comparison};
+use crate::error::{At, Error, Result};
+use crate::model::Size;
+use crate::paths::absolute;
+use crate::problem::{Checker, JurySource, Problem, Protocol, TimeLimitOrigin};
+use crate::shape::Shape;
+
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<Size>,
+    /// A name or a file.
+    pub checker: Option<String>,
+    pub float: Option<f64>,
+    pub reference: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
+    pub input: Option<String>,
+    pub libraries: Vec<PathBuf>,
+}
+
+impl Overrides {
+    pub(super) fn apply(&self, problem: &mut Problem, languages: &Languages) -> Result<()> {
+        if let Some(time) = self.time_limit {
+            set_time_limit(problem, time);
+        }
+        if let Some(memory) = self.memory_limit {
+            problem.limits.memory = memory;
+        }
+        if let Some(checker) = self.checker(languages)? {
+            replace_checker(problem, checker);
+        }
+        if let Some(path) = &self.reference {
+            problem.reference = Some(source(path, languages)?);
+        }
+        if let Some(path) = &self.generator {
+            problem.generator = Some(source(path, languages)?);
+        }
+        for (index, folder) in self.libraries.iter().enumerate() {
+            problem.libraries.insert(index, library(folder).at(folder)?);
+        }
+        if let Some(text) = &self.input {
+            problem.shape = Some(shape(text)?);
+        }
+        require_checkers_shape(problem)
+    }
+
+    fn checker(&self, languages: &Languages) -> Result<Option<Checker>> {
+        if let Some(tolerance) = self.float {
+            if self.checker.as_ref().is_some_and(|name| name != "float") {
+                return Err(Error::new("give either --float or --checker"));
+            }
+            return Ok(Some(Checker::BuiltIn(Arc::new(Comparison::float(
+                tolerance,
+            )))));
+        }
+        let Some(name) = &self.checker else {
+            return Ok(None);
+        };
+        let path = Path::new(name);
+        match checkers::named(name) {
+            Ok(checker) => Ok(Some(Checker::BuiltIn(checker))),
+            Err(_) if path.exists() || name.contains(['/', '.']) => {
+                let program = JurySource::new(source(path, languages)?, Protocol::Testlib);
+                Ok(Some(Checker::Programs(vec![program])))
+            }
+            Err(unknown) => Err(Error::new(unknown)),
+        }
+    }
+}
+
+fn source(path: &Path, languages: &Languages) -> Result<Source> {
+    languages.source(&absolute(path)?)
+}
+
+fn shape(text: &str) -> Result<Shape> {
+    Shape::parse(text).map_err(|error| {
+        let placed = Error::pointing_into(text, error.at, error.message);
+        Error::new(format!("--input: {placed}"))
+    })
+}
+
+fn set_time_limit(problem: &mut Problem, time: Duration) {
+    problem.limits.time = time;
+    if !matches!(problem.time_limit_origin, TimeLimitOrigin::Settings) {
+        problem.time_limit_origin = TimeLimitOrigin::Stated("--time-limit".into());
+    }
+}
+
+/// What the cases say to the old checker means nothing to the new one.
+fn replace_checker(problem: &mut Problem, checker: Checker) {
+    problem.checker = checker;
+    let of_cases = problem
+        .cases
+        .iter_mut()
+        .filter_map(|case| case.options.as_mut());
+    for options in of_cases.chain(&mut problem.default_options) {
+        let options = Arc::make_mut(options);
+        options.comparison = None;
+        options.checker_arguments.clear();
+    }
+}

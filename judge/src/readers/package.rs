@@ -1,0 +1,64 @@
+//! Finds contest packages, in any of the formats that the judge reads.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::icpc;
+use super::request::{PackageFormat, Request};
+use crate::diagnostics::Diagnostics;
+use crate::error::Result;
+use crate::problem::Problem;
+
+const FORMATS: &[&dyn PackageFormat] = &[&icpc::Icpc];
+
+#[derive(Clone)]
+pub struct Package {
+    pub folder: PathBuf,
+    format: &'static dyn PackageFormat,
+}
+
+impl Package {
+    fn at(folder: &Path) -> Option<Package> {
+        let format = *FORMATS.iter().find(|format| format.recognises(folder))?;
+        Some(Package {
+            folder: folder.into(),
+            format,
+        })
+    }
+
+    pub fn all_under(folder: &Path) -> Vec<Package> {
+        let mut found: Vec<Package> = Vec::new();
+        let mut walk = WalkDir::new(folder)
+            .max_depth(3)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter();
+        while let Some(entry) = walk.next() {
+            let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else {
+                continue;
+            };
+            if entry.depth() > 0 && entry.is_hidden() {
+                walk.skip_current_dir();
+            } else if let Some(package) = Package::at(entry.path()) {
+                found.push(package);
+                walk.skip_current_dir();
+            }
+        }
+        found
+    }
+
+    /// The package, if `path` is one of its solutions or a folder of them.
+    pub fn of_solution(path: &Path) -> Option<Package> {
+        FORMATS.iter().find_map(|&format| {
+            Some(Package {
+                folder: format.folder_of_solution(path)?,
+                format,
+            })
+        })
+    }
+
+    pub fn read(&self, request: &Request<'_>, diagnostics: &mut Diagnostics) -> Result<Problem> {
+        self.format.read(&self.folder, request, diagnostics)
+    }
+}

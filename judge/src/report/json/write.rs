@@ -1,0 +1,220 @@
+//! From a result to the JSON report.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::SCHEMA;
+use super::form::*;
+use crate::diagnostics::Diagnostic;
+use crate::model::*;
+use crate::report::evidence::Section;
+use crate::report::failure::{expected, solution_message};
+
+pub fn write(result: &RunResult, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = JsonReport {
+        schema: SCHEMA,
+        ok: result.status() == Status::Passed,
+        interrupted: result.is_interrupted,
+        partial: result.is_partial,
+        errors: diagnostics(result.diagnostics.errors()),
+        warnings: diagnostics(result.diagnostics.warnings()),
+        skipped: diagnostics(result.diagnostics.skipped()),
+        modules: Vec::new(),
+        problems: result.problems.iter().map(problem).collect(),
+        solutions: Vec::new(),
+        shard: result.shard.clone().map(shard),
+        baseline: result.baseline.clone().map(changes),
+    };
+    for ProblemResult {
+        id,
+        modules,
+        solutions,
+        ..
+    } in &result.problems
+    {
+        report.modules.extend(modules.iter().map(|path| JsonModule {
+            problem: id.clone(),
+            path: path.clone(),
+        }));
+        report
+            .solutions
+            .extend(solutions.iter().map(|own| solution(id, own)));
+    }
+    serde_json::to_writer(&mut *out, &report)?;
+    writeln!(out)
+}
+
+/// The part of a detail that the HTML page shows.
+pub fn detail_json(own: &Detail) -> Value {
+    json!(JsonDetail {
+        evidence_items: Vec::new(),
+        ..detail(own)
+    })
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+fn diagnostics(all: &BTreeSet<Diagnostic>) -> Vec<JsonDiagnostic> {
+    all.iter()
+        .cloned()
+        .map(
+            |Diagnostic {
+                 path,
+                 line,
+                 message,
+             }| JsonDiagnostic {
+                path,
+                line,
+                message,
+            },
+        )
+        .collect()
+}
+
+fn shard(
+    ShardInfo {
+        shard,
+        identity,
+        first_parts,
+        scope,
+    }: ShardInfo,
+) -> JsonShard {
+    JsonShard {
+        part: shard.part,
+        of: shard.of,
+        inputs: identity,
+        first_parts,
+        scope,
+    }
+}
+
+fn changes(
+    Changes {
+        newly_failing,
+        fixed,
+        added,
+        gone,
+        slower,
+    }: Changes,
+) -> JsonChanges {
+    JsonChanges {
+        newly_failing,
+        fixed,
+        added,
+        gone,
+        slower,
+    }
+}
+
+fn problem(problem: &ProblemResult) -> JsonProblem {
+    JsonProblem {
+        id: problem.id.clone(),
+        title: problem.title.clone(),
+        time_limit_ms: milliseconds(problem.time_limit),
+        memory_limit_kib: problem.memory_limit.kib(),
+        time_limit_source: problem.time_limit_source.clone(),
+        coverage: problem.coverage.clone(),
+        seed: problem.seed,
+    }
+}
+
+fn solution(problem: &str, solution: &SolutionResult) -> JsonSolution {
+    let grade = solution.grade();
+    let cases = match &solution.runs {
+        Runs::Cases(cases) => Some(
+            cases
+                .iter()
+                .map(|own| case(own, &solution.expectation))
+                .collect(),
+        ),
+        Runs::Search(_) => None,
+    };
+    JsonSolution {
+        problem: problem.into(),
+        solution: solution.name.clone(),
+        verdict: grade.verdict,
+        expected: expected(solution),
+        ok: grade.is_ok,
+        message: solution_message(solution),
+        expectation: solution.expectation.clone(),
+        skips_nothing: solution.runs_all_cases,
+        command: solution.command.clone(),
+        cases,
+        search: solution.search().map(search),
+    }
+}
+
+fn case(case: &CaseResult, expectation: &Expectation) -> JsonCase {
+    let Judgement {
+        verdict,
+        reason,
+        usage,
+        ..
+    } = &case.judgement;
+    let expects_messages = expectation.messages().next().is_some();
+    JsonCase {
+        case: case.name.clone(),
+        verdict: *verdict,
+        cpu_ms: usage.map(|usage| milliseconds(usage.cpu)),
+        wall_ms: usage.map(|usage| milliseconds(usage.wall)),
+        memory_kib: usage.map(|usage| usage.memory.kib()),
+        message: reason.to_string(),
+        messages_found: expects_messages.then(|| case.messages_found.to_vec()),
+        detail: case
+            .judgement
+            .detail
+            .as_deref()
+            .map(|own| detail(own).into()),
+    }
+}
+
+fn detail(detail: &Detail) -> JsonDetail {
+    let text = |evidence: &Evidence| match evidence {
+        Evidence::Stored(text) => text.clone(),
+        _ => Section::of(evidence).text(),
+    };
+    JsonDetail {
+        input: detail.input.clone(),
+        output: detail.output.clone(),
+        answer: detail.answer.clone(),
+        evidence: detail.evidence.iter().map(text).collect(),
+        stderr: detail.stderr.clone(),
+        replay: detail.replay.clone(),
+        evidence_items: detail.evidence.clone(),
+        is_whole: detail.is_whole,
+    }
+}
+
+fn search(search: &SearchResult) -> JsonSearch {
+    let slowest = |slowest: &SlowestInput| JsonSlowest {
+        input: slowest.excerpt.clone(),
+        cpu_ms: milliseconds(slowest.cpu),
+    };
+    JsonSearch {
+        inputs_run: search.inputs_run,
+        counterexample: search.counterexample.as_ref().map(counterexample),
+        slowest: search.slowest.as_ref().map(slowest),
+        memory_kib: search.peak_memory.kib(),
+    }
+}
+
+fn counterexample(found: &Counterexample) -> JsonCounterexample {
+    JsonCounterexample {
+        input: String::from_utf8_lossy(&found.input).into(),
+        verdict: found.judgement.verdict,
+        message: found.judgement.reason.to_string(),
+        position: found.position,
+        detail: found
+            .judgement
+            .detail
+            .as_deref()
+            .map(detail)
+            .unwrap_or_default(),
+        notes: found.notes.clone(),
+    }
+}

@@ -1,0 +1,74 @@
+//! Derives the time limit of a problem that gives none, from the solutions that must be within it.
+
+use std::time::Duration;
+
+use super::batch::{Batch, BatchOptions, judge_batches};
+use crate::diagnostics::Diagnostics;
+use crate::error::{Error, Result};
+use crate::evaluate::{BuiltProblem, Explain};
+use crate::model::{Limits, Verdict, show_duration};
+use crate::problem::{Derivation, TimeLimitOrigin};
+use crate::session::Session;
+
+/// The limit under which those solutions are timed.
+const PROVISIONAL: Duration = Duration::from_secs(30);
+
+/// Does nothing for a problem that has a limit.
+pub fn derive_time_limit(session: &mut Session, built: &mut BuiltProblem) -> Result<()> {
+    let TimeLimitOrigin::Derived(Derivation {
+        multiplier,
+        resolution,
+        ..
+    }) = built.problem.time_limit_origin
+    else {
+        return Ok(());
+    };
+    let slowest = slowest_run(session, built)?;
+    let steps = (slowest.as_secs_f64() * multiplier / resolution)
+        .ceil()
+        .max(1.0);
+    built.limits.time = Duration::from_secs_f64(steps * resolution);
+    built.time_limit_source = Some(format!(
+        "the accepted submissions ({multiplier} × {}, rounded up to a multiple of {resolution} s)",
+        show_duration(slowest)
+    ));
+    Ok(())
+}
+
+fn slowest_run(session: &mut Session, built: &BuiltProblem) -> Result<Duration> {
+    let batch = Batch::new(
+        built,
+        &built.timed_solutions,
+        Limits {
+            time: PROVISIONAL,
+            ..built.limits
+        },
+    );
+    let options = BatchOptions {
+        fail_fast: false,
+        runs_all_cases: false,
+        explain: Explain::Failures,
+    };
+    // Whatever is wrong with the cases comes up again when they are judged.
+    let mut diagnostics = Diagnostics::default();
+    let results = judge_batches(session, &[batch], options, &mut diagnostics).concat();
+    session.check_not_interrupted()?;
+
+    let mut slowest: Option<Duration> = None;
+    for (timed, cases) in built.timed_solutions.iter().zip(results) {
+        let rules = &timed.solution.expectation.rules;
+        for case in cases {
+            if case.verdict() != Verdict::Tle && rules.iter().any(|rule| rule.covers(&case.name)) {
+                slowest = slowest.max(case.cpu());
+            }
+        }
+    }
+    slowest.ok_or_else(|| {
+        let cause = "the package gives no time limit, and no accepted submission ran here to derive one from; give --time-limit";
+        let error = Error { path: built.problem.read_only_folder.clone(), ..Error::new(cause) };
+        match diagnostics.errors().first() {
+            Some(first) => error.followed_by(format!("\n{first}")),
+            None => error,
+        }
+    })
+}
