@@ -12,12 +12,13 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::input::{Input, Inspector};
-use super::job::Product;
+use super::input::{BuildInput, Inspector};
 use super::key::BuildKey;
+use super::product::Product;
 use super::stamp::digest;
 use crate::error::{At, Result};
 use crate::exec::Hidden;
@@ -44,7 +45,7 @@ pub struct Manifest {
     pub product: Product,
     /// What the compiler said, if it rejected the source.
     pub errors: Option<String>,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<BuildInput>,
     /// The size of what was built, which shows if any of it has been lost.
     pub size: u64,
 }
@@ -65,11 +66,11 @@ impl Manifest {
         key: &BuildKey,
         product: Product,
         errors: Option<String>,
-        mut inputs: Vec<Input>,
+        mut inputs: Vec<BuildInput>,
         folder: &Folder,
     ) -> Manifest {
         // The commands of one build use many of the same files.
-        let mut seen: HashSet<Input> = HashSet::new();
+        let mut seen: HashSet<BuildInput> = HashSet::new();
         inputs.retain(|input| seen.insert(input.clone()));
         Manifest {
             key: digest(key),
@@ -103,33 +104,32 @@ impl Folder {
     }
 }
 
+fn preferred_folder() -> Option<PathBuf> {
+    match var_os("JUDGE_CACHE") {
+        Some(folder) if !folder.is_empty() => Some(folder.into()),
+        _ => Some(choose_native_strategy().ok()?.cache_dir().join("judge")),
+    }
+}
+
 impl Cache {
+    /// Falls back on a folder under `temp`.
     pub fn open(temp: &Path) -> Result<Cache> {
-        let variable = |name: &str| {
-            var_os(name)
-                .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
-        };
-        let in_home = if cfg!(target_os = "macos") {
-            "Library/Caches"
-        } else {
-            ".cache"
-        };
-        let users = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(in_home)));
-        let prepare = |folder: PathBuf| -> io::Result<Cache> {
-            DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(folder.join("builds"))?;
-            rustix::fs::access(folder.join("builds"), rustix::fs::Access::WRITE_OK)?;
-            Ok(Cache {
-                folder: folder.canonicalize()?,
-            })
-        };
-        let chosen = variable("JUDGE_CACHE").or(users.map(|folder| folder.join("judge")));
-        chosen
-            .and_then(|folder| prepare(folder).ok())
-            .map_or_else(|| prepare(temp.join("cache")).at(temp), Ok)
+        match preferred_folder().map(|folder| Cache::create(&folder)) {
+            Some(Ok(cache)) => Ok(cache),
+            _ => Cache::create(&temp.join("cache")).at(temp),
+        }
+    }
+
+    fn create(folder: &Path) -> io::Result<Cache> {
+        let builds = folder.join("builds");
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&builds)?;
+        rustix::fs::access(&builds, rustix::fs::Access::WRITE_OK)?;
+        Ok(Cache {
+            folder: folder.canonicalize()?,
+        })
     }
 
     fn builds(&self) -> PathBuf {
@@ -183,41 +183,37 @@ impl Cache {
     /// Removes builds that were replaced or never finished, and then the least recently used.
     pub fn trim(&self) {
         let entries = self.builds().read_dir().into_iter().flatten().flatten();
-        let (links, folders): (Vec<PathBuf>, Vec<PathBuf>) = entries
+        let (links, mut folders): (Vec<PathBuf>, Vec<PathBuf>) = entries
             .map(|entry| entry.path())
             .partition(|path| path.is_symlink());
-        let mut folders: Vec<(Option<SystemTime>, PathBuf)> = folders
-            .into_iter()
-            .map(|path| {
-                (
-                    path.metadata().and_then(|folder| folder.modified()).ok(),
-                    path,
-                )
-            })
-            .collect();
-        folders.sort();
+        let last_used = |path: &PathBuf| path.metadata().and_then(|folder| folder.modified()).ok();
+        folders.sort_by_cached_key(last_used);
         let (mut size, mut count) = (0, 0);
-        for (_, path) in folders.into_iter().rev() {
-            let is_replaced = || {
-                let current = fs::read_link(path.with_extension(""));
-                path.extension().is_some() && !current.is_ok_and(|name| path.ends_with(name))
-            };
-            if !is_replaced() {
-                (size, count) = (size + size_of(&path), count + 1);
+        for folder in folders.iter().rev() {
+            if !is_replaced(folder) {
+                size += size_of(folder);
+                count += 1;
             }
-            let is_surplus = || size > MAX_SIZE.0 || count > MAX_BUILDS || is_replaced();
+            let is_over_limit = size > MAX_SIZE.0 || count > MAX_BUILDS;
+            let is_surplus = || is_over_limit || is_replaced(folder);
             // Asked again under the lock: its builder may have finished in between.
-            if let Some(Ok(lock)) = is_surplus().then(|| File::open(&path))
+            if is_surplus()
+                && let Ok(lock) = File::open(folder)
                 && lock.try_lock().is_ok()
                 && is_surplus()
             {
-                let _ = fs::remove_file(path.join(MANIFEST));
-                let _ = fs::remove_dir_all(&path);
+                let _ = fs::remove_file(folder.join(MANIFEST));
+                let _ = fs::remove_dir_all(folder);
             }
         }
-        links
-            .iter()
-            .filter(|link| !link.exists())
-            .for_each(|link| drop(fs::remove_file(link)));
+        for link in links.iter().filter(|link| !link.exists()) {
+            let _ = fs::remove_file(link);
+        }
     }
+}
+
+/// Whether `folder` is a build that its source's link does not lead to.
+fn is_replaced(folder: &Path) -> bool {
+    let current = fs::read_link(folder.with_extension(""));
+    folder.extension().is_some() && !current.is_ok_and(|name| folder.ends_with(name))
 }

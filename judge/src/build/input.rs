@@ -22,13 +22,15 @@ pub enum Use {
     Presence,
     /// Its times were read. Tools let those stand for the contents, so the contents count.
     Times,
+    /// The judge read it to plan the build. It need not be part of the program.
+    Inspected,
     Contents,
     /// The names in a folder.
     Listing,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Input {
+pub struct BuildInput {
     pub path: PathBuf,
     pub used: Use,
     pub state: State,
@@ -69,8 +71,8 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    pub fn input(&mut self, path: &Path, used: Use) -> Input {
-        Input {
+    pub fn input(&mut self, path: &Path, used: Use) -> BuildInput {
+        BuildInput {
             path: path.into(),
             used,
             state: self.state(path, used, None),
@@ -78,7 +80,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// A fresh checkout has new stamps on the same contents, and is unchanged.
-    pub fn is_unchanged(&mut self, input: &Input) -> bool {
+    pub fn is_unchanged(&mut self, input: &BuildInput) -> bool {
         match (
             &input.state,
             self.state(&input.path, input.used, Some(&input.state)),

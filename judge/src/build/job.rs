@@ -2,19 +2,24 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
 use super::environment::Variables;
-use super::input::{Inspector, Use};
-use super::record::Record;
+use super::failure::{self, is_from_linker};
+use super::input::{Inspector, State, Use};
+use super::key::BuildKey;
+use super::placeholders::Placeholders;
+use super::product::{BINARY, Product, STAGE};
+use super::record::{RECORDER_FLAG, Record};
 use super::step::Step;
-use super::template::{BINARY, Placeholders};
-use super::{BuildError, BuildSettings, Language, Mode, Source, stage};
+use super::{BuildError, BuildRequest, BuildSettings, Language, Mode, Source};
 use crate::error::At;
-use crate::exec::Worker;
+use crate::exec::{
+    Access, Exit, Grants, Observed, Profile, Stdin, Streams, Worker, own_executable,
+};
+use crate::text::Data;
 
 pub struct Job<'a> {
     pub source: &'a Source,
@@ -33,46 +38,33 @@ pub struct Job<'a> {
     pub worker: &'a mut Worker,
 }
 
-/// What a build has found out about its program.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Product {
-    /// The file that starts it.
-    pub main: PathBuf,
-    /// The JVM class that starts it.
-    pub class: String,
-    /// Its interpreter, behind whatever a version manager has put in front.
-    pub runner: Option<PathBuf>,
-    pub variables: Vec<(OsString, OsString)>,
-    /// What it needs to read, beyond its own folder and its runner's installation.
-    pub readable: Vec<PathBuf>,
-    /// The user's other files that the language says it uses.
-    pub modules: Vec<PathBuf>,
-    /// Names that it imports and that were not found; it may add their folder when it runs.
-    pub unresolved: Vec<String>,
-    /// It only defines things, and would do nothing if it were run.
-    pub is_inert: bool,
-}
-
-impl Job<'_> {
-    pub fn build(&mut self) -> Result<(), BuildError> {
-        match &self.source.bundle {
-            Some(bundle) => stage::stage(self, bundle)?,
-            None => self.depend_on(&self.source.path, Use::Contents),
+impl<'a> Job<'a> {
+    pub fn new(
+        request: BuildRequest<'a>,
+        key: &'a BuildKey,
+        folder: &'a Path,
+        cache: &'a Cache,
+        worker: &'a mut Worker,
+    ) -> Job<'a> {
+        let main = request.source.path.clone();
+        Job {
+            source: request.source,
+            language: &key.language,
+            settings: request.settings,
+            mode: request.mode,
+            variables: &key.variables,
+            compiler: key.compiler.clone(),
+            folder,
+            sources: vec![main.clone()],
+            product: Product {
+                main,
+                runner: key.runner.clone(),
+                ..Product::default()
+            },
+            record: Record::default(),
+            cache,
+            worker,
         }
-        if self.source.bundle.is_some() && self.source.language.is_none() {
-            return stage::run_build_script(self);
-        }
-        if !self.language.run_uses("{class}") && !self.product.main.is_file() {
-            let entry = self.product.main.file_name().unwrap_or_default().display();
-            return Err(BuildError::Rejected(format!(
-                "the entry point {entry} is missing"
-            )));
-        }
-        self.language.toolchain().build(self)?;
-        if self.language.run_uses("{binary}") && !self.binary().exists() {
-            return Err(BuildError::Rejected("the compiler wrote no program".into()));
-        }
-        Ok(())
     }
 
     pub fn binary(&self) -> PathBuf {
@@ -100,7 +92,7 @@ impl Job<'_> {
 
     /// Reads a file on the build's behalf, and so with no more rights than its compiler.
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, BuildError> {
-        self.depend_on(path, Use::Contents);
+        self.depend_on(path, Use::Inspected);
         if self
             .settings
             .hidden
@@ -194,8 +186,117 @@ impl Job<'_> {
     }
 }
 
-pub fn is_from_linker(errors: &str) -> bool {
-    ["ld:", "linking with", "linker", "-static"]
-        .iter()
-        .any(|sign| errors.contains(sign))
+/// Running commands.
+impl Job<'_> {
+    /// Runs a compiler, confined and recorded.
+    pub fn run(&mut self, step: &Step) -> Result<(), BuildError> {
+        self.ask_all(step).map(drop)
+    }
+
+    /// The same, and returns all that it printed.
+    pub fn ask_all(&mut self, step: &Step) -> Result<String, BuildError> {
+        self.run_recorded(step, Streams::Merged)
+    }
+
+    /// The same, and returns its standard output only.
+    pub fn ask(&mut self, step: &Step) -> Result<String, BuildError> {
+        self.run_recorded(step, Streams::Separate)
+    }
+
+    /// For a command that downloads dependencies and runs none of their code. It gets the whole
+    /// environment, for proxies and credentials, and is neither confined nor recorded.
+    pub fn download(&mut self, step: &Step) -> Result<String, BuildError> {
+        let mut open = step.clone();
+        open.variables = std::env::vars_os().chain(open.variables).collect();
+        let (printed, observed) =
+            self.execute(&open.profile(open.words.clone(), Streams::Separate))?;
+        self.outcome(step, printed, &observed)
+    }
+
+    fn run_recorded(&mut self, step: &Step, streams: Streams) -> Result<String, BuildError> {
+        let record_file = self.worker.file("record");
+        let _ = fs::remove_file(&record_file);
+        let own = [vec![self.folder.to_path_buf()], step.work_folders.clone()].concat();
+        let recorder = own_executable()?;
+
+        let mut command: Vec<OsString> = vec![recorder.clone().into(), RECORDER_FLAG.into()];
+        command.push(record_file.clone().into());
+        command.extend(own.iter().chain([&self.worker.temp]).map(OsString::from));
+        command.push("--".into());
+        command.extend(step.words.iter().cloned());
+        let mut profile = step.profile(command, streams);
+        if let Some(hidden) = &self.settings.hidden {
+            let closed = vec![self.cache.folder.clone(), self.worker.temp.clone()];
+            let own = [own, vec![recorder]].concat();
+            profile.access = Some(Access::most(
+                Grants {
+                    own,
+                    closed,
+                    ..Grants::default()
+                },
+                hidden,
+            ));
+        }
+
+        let (printed, observed) = self.execute(&profile)?;
+        self.add_record(&record_file, step);
+        if let Some(hidden) = &self.settings.hidden {
+            failure::check_cases_unwritten(&self.record, hidden)?;
+        }
+        self.outcome(step, printed, &observed)
+    }
+
+    fn execute(&mut self, profile: &Profile) -> Result<(String, Observed), BuildError> {
+        let kept: u64 = if profile.streams == Streams::Merged {
+            1 << 16
+        } else {
+            1 << 26
+        };
+        let nothing = Data::Bytes(Vec::new());
+        let mut running = self
+            .worker
+            .jury()?
+            .run(profile, Vec::new(), Stdin::Data(&nothing))?;
+        let mut printed: Vec<u8> = Vec::new();
+        running.by_ref().take(kept).read_to_end(&mut printed)?;
+        Ok((String::from_utf8_lossy(&printed).into(), running.finish()?))
+    }
+
+    fn add_record(&mut self, file: &Path, step: &Step) {
+        let text = fs::read(file).unwrap_or_default();
+        let Ok(mut record) = serde_json::from_slice::<Record>(&text) else {
+            self.record.is_unreliable = true;
+            return;
+        };
+        if step.ignores_times {
+            record.inputs.retain(|input| {
+                let is_file = matches!(input.state, State::File { .. } | State::Unreadable);
+                !(is_file && input.used == Use::Times)
+            });
+        }
+        self.record.append(record);
+    }
+
+    fn outcome(
+        &self,
+        step: &Step,
+        printed: String,
+        observed: &Observed,
+    ) -> Result<String, BuildError> {
+        if observed.exit == Exit::Code(0) && observed.stop.is_none() {
+            return Ok(printed);
+        }
+        let output = if observed.stderr.is_empty() {
+            printed
+        } else {
+            String::from_utf8_lossy(&observed.stderr).into()
+        };
+        let output = output.replace(&format!("{}/", self.folder.join(STAGE).display()), "");
+        failure::check_disks(&output, [&self.cache.folder, &self.worker.temp])?;
+        if let Some(hidden) = &self.settings.hidden {
+            failure::check_renames(&output)?;
+            failure::check_intermediates(&output, &self.record, hidden)?;
+        }
+        Err(failure::classify(step, observed, &output))
+    }
 }

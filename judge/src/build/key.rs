@@ -5,9 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::environment::{self, Variables};
+use super::placeholders::Placeholders;
 use super::stamp::digest;
-use super::template::Placeholders;
-use super::{BuildError, BuildRequest, Language, Mode, Source, tools};
+use super::{BuildError, BuildSettings, Language, Mode, Source, tools};
+
+/// One program to build.
+#[derive(Clone, Copy)]
+pub struct BuildRequest<'a> {
+    pub problem: &'a str,
+    pub source: &'a Source,
+    pub settings: &'a BuildSettings,
+    pub mode: Mode,
+}
 
 #[derive(Hash)]
 pub struct BuildKey {

@@ -1,13 +1,9 @@
-//! The table of languages.
+//! How the sources of one language are compiled and run.
 
 use std::hash::{Hash, Hasher};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::sync::Arc;
 
-use super::languages::{BUILT_IN, Plain, Toolchain};
-use super::{Mode, Source, tools};
-use crate::error::{Error, Result};
+use super::{Mode, tools};
 use crate::model::Size;
 
 /// Commands are lists of words with placeholders, never shell text.
@@ -25,6 +21,10 @@ pub struct Language {
     pub time_factor: f64,
     /// What its runtime takes for itself, on top of the memory limit.
     pub extra_memory: Size,
+    /// The text of a new solution. May be empty.
+    pub template: &'static str,
+    /// The name of a new solution, without its extension.
+    pub template_stem: &'static str,
 }
 
 impl Language {
@@ -46,6 +46,7 @@ impl Language {
             compile,
             run,
             time_factor: 1.0,
+            template_stem: "main",
             ..Language::default()
         }
     }
@@ -65,12 +66,15 @@ impl Language {
         }
     }
 
+    pub(super) fn with_template(self, template: &'static str) -> Language {
+        Language { template, ..self }
+    }
+
     pub(super) fn compile_words(&self, mode: Mode) -> Vec<String> {
-        match mode {
-            Mode::Debug if !self.compile.is_empty() => {
-                [&self.compile[..], &self.debug_flags].concat()
-            }
-            _ => self.compile.clone(),
+        if mode == Mode::Debug && !self.compile.is_empty() {
+            [&self.compile[..], &self.debug_flags].concat()
+        } else {
+            self.compile.clone()
         }
     }
 
@@ -90,23 +94,6 @@ impl Language {
             .first()
             .map(|runner| tools::family(runner.as_ref()))
             .unwrap_or_default()
-    }
-
-    pub(super) fn toolchain(&self) -> &'static dyn Toolchain {
-        let runner = if self.run_uses("{class}") {
-            "java".into()
-        } else {
-            self.runner_family()
-        };
-        let by_runner = BUILT_IN
-            .iter()
-            .find(|toolchain| toolchain.knows_runner(&runner));
-        let by_name = || {
-            BUILT_IN
-                .iter()
-                .find(|toolchain| toolchain.language().name == self.name)
-        };
-        by_runner.or_else(by_name).copied().unwrap_or(&Plain)
     }
 
     pub fn run_uses(&self, placeholder: &str) -> bool {
@@ -135,6 +122,8 @@ impl Hash for Language {
             debug_flags,
             time_factor,
             extra_memory,
+            template: _,
+            template_stem: _,
         } = self;
         (
             name,
@@ -152,58 +141,4 @@ impl Hash for Language {
 
 fn words(text: &str) -> Vec<String> {
     text.split_whitespace().map(String::from).collect()
-}
-
-/// Where two languages claim an extension, the earlier has it.
-#[derive(Clone, Debug)]
-pub struct Languages(Vec<Arc<Language>>);
-
-impl Default for Languages {
-    fn default() -> Languages {
-        Languages(
-            BUILT_IN
-                .iter()
-                .map(|toolchain| Arc::new(toolchain.language()))
-                .collect(),
-        )
-    }
-}
-
-impl Languages {
-    pub fn all(&self) -> &[Arc<Language>] {
-        &self.0
-    }
-
-    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
-        self.0.iter().find(|language| language.name == name)
-    }
-
-    pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
-        self.0.iter().find(|language| language.claims(path))
-    }
-
-    /// Adds a language, or replaces the one of that name.
-    pub fn set(&mut self, language: Language) {
-        self.0.retain(|known| known.name != language.name);
-        self.0.insert(0, Arc::new(language));
-    }
-
-    pub fn source(&self, path: &Path) -> Result<Source> {
-        let language = self.of(path).cloned();
-        match path.metadata() {
-            Err(error) => Err(Error::at(path, error)),
-            Ok(file) if !file.is_file() => Err(Error::at(path, "this is not a file")),
-            Ok(file) if language.is_none() && file.permissions().mode() & 0o111 == 0 => {
-                Err(Error::at(
-                    path,
-                    "this file is neither in a known language nor executable; `[languages.NAME]` in judge.toml adds a language",
-                ))
-            }
-            Ok(_) => Ok(Source {
-                path: path.into(),
-                language,
-                bundle: None,
-            }),
-        }
-    }
 }

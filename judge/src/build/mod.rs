@@ -5,76 +5,54 @@
 
 mod cache;
 mod environment;
+mod error;
+mod failure;
 mod input;
 mod job;
 mod key;
 mod language;
 mod languages;
 mod outcome;
+mod placeholders;
+mod product;
 mod program;
 mod record;
+mod settings;
 mod source;
 mod stage;
 mod stamp;
 mod step;
-mod template;
+mod toolchain;
 mod tools;
 
 use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-pub use language::{Language, Languages};
-pub use outcome::{Build, BuildError};
+pub use error::BuildError;
+pub use key::BuildRequest;
+pub use language::Language;
+pub use languages::Languages;
+pub use outcome::Build;
 pub use program::Program;
 pub use record::{RECORDER_FLAG, record};
+pub use settings::{BuildSettings, Mode};
 pub use source::{Bundle, Source};
 pub use stamp::{Stamp, digest, hash_file};
 
 use self::cache::{Cache, Folder, Manifest};
-use self::job::{Job, Product};
+use self::input::Use;
+use self::job::Job;
 use self::key::BuildKey;
+use self::product::Product;
 use self::record::Record;
 use crate::error::{At, Error};
-use crate::exec::{Hidden, Worker};
-use crate::model::Size;
+use crate::exec::Worker;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Mode {
-    #[default]
-    Plain,
-    /// With sanitizers and overflow checks.
-    Debug,
-}
-
-impl Mode {
-    /// The macro, `cfg` or variable by which a program knows where it runs.
-    fn flag(self) -> &'static str {
-        match self {
-            Mode::Plain => "ONLINE_JUDGE",
-            Mode::Debug => "LOCAL",
-        }
-    }
-}
-
-/// What a problem says about the building of its programs.
-#[derive(Clone)]
-pub struct BuildSettings {
-    /// What the paths in a language's commands are relative to.
-    pub root: PathBuf,
-    pub libraries: Vec<PathBuf>,
-    /// A script anywhere under this folder may read all of it.
-    pub solution_folder: Option<PathBuf>,
-    /// `None` if nothing is confined.
-    pub hidden: Option<Arc<Hidden>>,
-    /// The memory limit of runs, which a command may mention.
-    pub memory: Size,
-    /// For each command of a build.
-    pub time_limit: Duration,
-}
+/// This run's builds, by problem, source and mode.
+type Builds = HashMap<(String, PathBuf, Mode), Arc<Build>>;
 
 /// Whether a compile error from an earlier run of the judge will do.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,22 +61,23 @@ enum OldErrors {
     Repeat,
 }
 
+/// A build that has run and is not in the cache yet.
+struct BuildAttempt {
+    folder: Folder,
+    product: Product,
+    /// What the compiler said, if it rejected the source.
+    errors: Option<String>,
+    record: Record,
+}
+
 pub struct Builder {
     cache: Cache,
     /// For temporary files.
     temp: PathBuf,
     has_built: AtomicBool,
-    /// What this run of the judge has built or found, by problem, source and mode.
-    builds: Mutex<HashMap<(String, PathBuf, Mode), Arc<Build>>>,
-}
-
-/// One program to build.
-#[derive(Clone, Copy)]
-pub struct BuildRequest<'a> {
-    pub problem: &'a str,
-    pub source: &'a Source,
-    pub settings: &'a BuildSettings,
-    pub mode: Mode,
+    /// Shared by the builds in progress, unless one of them has to run alone.
+    building: RwLock<()>,
+    builds: Mutex<Builds>,
 }
 
 impl Builder {
@@ -108,6 +87,7 @@ impl Builder {
             cache: Cache::open(temp)?,
             temp: temp.into(),
             has_built: AtomicBool::new(false),
+            building: RwLock::default(),
             builds: Mutex::default(),
         })
     }
@@ -124,21 +104,19 @@ impl Builder {
 
     /// All builds so far.
     pub fn builds(&self) -> Vec<Arc<Build>> {
-        self.builds
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .values()
-            .cloned()
-            .collect()
+        self.lock_builds().values().cloned().collect()
     }
 
     pub fn builds_of(&self, problem: &str) -> Vec<Arc<Build>> {
-        let builds = self.builds.lock().unwrap_or_else(PoisonError::into_inner);
-        builds
+        self.lock_builds()
             .iter()
             .filter(|(name, _)| name.0 == problem)
             .map(|(_, build)| build.clone())
             .collect()
+    }
+
+    fn lock_builds(&self) -> MutexGuard<'_, Builds> {
+        self.builds.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn build_once(
@@ -147,19 +125,18 @@ impl Builder {
         request: BuildRequest<'_>,
         old: OldErrors,
     ) -> Arc<Build> {
-        let builds = || self.builds.lock().unwrap_or_else(PoisonError::into_inner);
         let name = (
             request.problem.to_string(),
             request.source.path.clone(),
             request.mode,
         );
-        let known = builds().get(&name).cloned();
+        let known = self.lock_builds().get(&name).cloned();
         if let Some(build) = known.filter(|build| old == OldErrors::Accept || !build.is_old_error) {
             return build;
         }
         let build = self.find_or_make(worker, request, old);
-        let build = Arc::new(build.unwrap_or_else(|unbuilt| Build::not_started(request, unbuilt)));
-        builds().insert(name, build.clone());
+        let build = Arc::new(build.unwrap_or_else(|error| Build::not_started(request, error)));
+        self.lock_builds().insert(name, build.clone());
         build
     }
 
@@ -195,56 +172,86 @@ impl Builder {
         key: &BuildKey,
     ) -> Result<(Folder, Manifest), BuildError> {
         self.has_built.store(true, Ordering::Relaxed);
-        let folder = self.cache.new_folder(key)?;
-        let main = request.source.path.clone();
-        let mut job = Job {
-            source: request.source,
-            language: &key.language,
-            settings: request.settings,
-            mode: request.mode,
-            variables: &key.variables,
-            compiler: key.compiler.clone(),
-            folder: &folder.path,
-            sources: vec![main.clone()],
-            product: Product {
-                main,
-                runner: key.runner.clone(),
-                ..Product::default()
-            },
-            record: Record::default(),
-            cache: &self.cache,
-            worker,
+        let mut attempt = {
+            let _shared = self.building.read();
+            self.attempt(worker, request, key)?
         };
-        let errors = match job.build() {
-            _ if !folder.is_intact() => {
-                return Err(
-                    Error::at(&self.cache.folder, "the cache was deleted during a build").into(),
-                );
-            }
+        // Another build may have written the same files at the same time.
+        if !attempt.record.intermediates.is_empty() {
+            let _alone = self.building.write();
+            attempt = self.attempt(worker, request, key)?;
+        }
+        let BuildAttempt {
+            folder,
+            product,
+            errors,
+            record,
+        } = attempt;
+        let manifest = Manifest::new(key, product, errors, record.inputs, &folder);
+        if !record.is_unreliable {
+            self.cache.publish(key, &folder, &manifest)?;
+        }
+        Ok((folder, manifest))
+    }
+
+    fn attempt(
+        &self,
+        worker: &mut Worker,
+        request: BuildRequest<'_>,
+        key: &BuildKey,
+    ) -> Result<BuildAttempt, BuildError> {
+        let folder = self.cache.new_folder(key)?;
+        let mut job = Job::new(request, key, &folder.path, &self.cache, worker);
+        let result = run_job(&mut job);
+        if !folder.is_intact() {
+            let message = "the cache was deleted during a build";
+            return Err(Error::at(&self.cache.folder, message).into());
+        }
+        let errors = match result {
             Ok(()) => None,
             Err(BuildError::Rejected(errors)) => Some(errors),
             Err(other) => return Err(other),
         };
-        let Job {
-            product, record, ..
-        } = job;
-        let manifest = Manifest::new(key, product, errors, record.inputs, &folder);
-        if !record.has_doubts {
-            self.cache.publish(key, &folder, &manifest)?;
-        }
-        Ok((folder, manifest))
+        Ok(BuildAttempt {
+            product: job.product,
+            record: job.record,
+            errors,
+            folder,
+        })
     }
 }
 
 impl Drop for Builder {
     fn drop(&mut self) {
         // Their locks would keep the folders that are no longer wanted.
-        self.builds
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clear();
+        self.lock_builds().clear();
         if *self.has_built.get_mut() {
             self.cache.trim();
         }
     }
+}
+
+/// The steps of every build, around those of its language.
+fn run_job(job: &mut Job<'_>) -> Result<(), BuildError> {
+    match &job.source.bundle {
+        Some(bundle) => stage::stage(job, bundle)?,
+        None => job.depend_on(&job.source.path, Use::Contents),
+    }
+    if job.source.bundle.is_some() && job.source.language.is_none() {
+        return stage::run_build_script(job);
+    }
+    if !job.language.run_uses("{class}") && !job.product.main.is_file() {
+        let entry = job.product.main.file_name().unwrap_or_default().display();
+        return Err(BuildError::Rejected(format!(
+            "the entry point {entry} is missing"
+        )));
+    }
+    match languages::toolchain_of(job.language) {
+        Some(toolchain) => toolchain.build(job)?,
+        None => job.compile()?,
+    }
+    if job.language.run_uses("{binary}") && !job.binary().exists() {
+        return Err(BuildError::Rejected("the compiler wrote no program".into()));
+    }
+    Ok(())
 }

@@ -6,54 +6,12 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::cache::{Folder, Manifest};
-use super::input::{Input, State, Use};
-use super::job::Product;
+use super::error::{BuildError, shortened};
+use super::input::{BuildInput, State, Use};
 use super::key::BuildKey;
+use super::product::Product;
 use super::stamp::{digest, hash_file};
 use super::{BuildRequest, BuildSettings, Program, Source, tools};
-use crate::error::Error;
-use crate::text::excerpt;
-
-/// Why a source did not become a program.
-#[derive(Clone, Debug)]
-pub enum BuildError {
-    /// The compiler's first errors.
-    Rejected(String),
-    /// The compiler or interpreter of this name is not installed.
-    Missing(String),
-    /// It is there, but fails whatever the source.
-    Unusable {
-        tool: String,
-        cause: String,
-    },
-    Error(Error),
-}
-
-impl<E: Into<Error>> From<E> for BuildError {
-    fn from(error: E) -> BuildError {
-        BuildError::Error(error.into())
-    }
-}
-
-impl BuildError {
-    /// For a program that the judge itself needs.
-    pub fn at(self, path: &Path) -> Error {
-        let message = match self {
-            BuildError::Rejected(errors) => format!("this does not compile:\n{errors}"),
-            BuildError::Missing(tool) => {
-                format!("this needs `{tool}`, which is not installed or not on the PATH")
-            }
-            BuildError::Unusable { tool, cause } => {
-                format!(
-                    "this needs `{tool}`, which does not work:\n{}",
-                    shortened(&cause, "/".as_ref())
-                )
-            }
-            BuildError::Error(fault) => return fault.or_at(path),
-        };
-        Error::at(path, message)
-    }
-}
 
 pub struct Build {
     pub source: Source,
@@ -63,7 +21,7 @@ pub struct Build {
     pub(super) settings: BuildSettings,
     pub(super) compiler: Option<PathBuf>,
     pub(super) product: Product,
-    pub(super) inputs: Vec<Input>,
+    pub(super) inputs: Vec<BuildInput>,
 }
 
 impl Build {
@@ -92,7 +50,7 @@ impl Build {
                 request, &key, folder, &manifest, closed,
             ))),
             Some(errors) => Err(BuildError::Rejected(
-                shortened(errors, &request.settings.root) + &refusal(&manifest, request),
+                shortened(errors, &request.settings.root) + &sandbox_note(&manifest, request),
             )),
         };
         Build {
@@ -111,10 +69,15 @@ impl Build {
         self.program.is_err() || self.product.is_inert
     }
 
+    /// Whether it builds, and would do nothing if it were run.
+    pub fn only_defines(&self) -> bool {
+        self.program.is_ok() && self.product.is_inert
+    }
+
     /// The real paths of the user's files that it includes or imports.
     pub fn modules(&self) -> Vec<PathBuf> {
         let mut paths = self.product.modules.clone();
-        if !self.is_interpreted() {
+        if !self.source.is_script() {
             let read = self
                 .inputs
                 .iter()
@@ -139,7 +102,7 @@ impl Build {
     /// The user's files that the program is made of.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = [self.source.files(), self.product.modules.clone()].concat();
-        if self.is_interpreted() {
+        if self.source.is_script() {
             files.extend(self.files_within_reach());
         } else {
             let read = self
@@ -170,7 +133,7 @@ impl Build {
         let mut files = self.files();
         // A script may read anything that lies with it.
         if let Some(folder) = &self.settings.solution_folder
-            && self.is_interpreted()
+            && self.source.is_script()
             && self.source.path.starts_with(folder)
         {
             files.extend(files_under(folder));
@@ -195,13 +158,6 @@ impl Build {
             files,
             self.program.is_ok(),
         ))
-    }
-
-    fn is_interpreted(&self) -> bool {
-        self.source
-            .language
-            .as_ref()
-            .is_none_or(|language| language.is_interpreted())
     }
 
     /// A script can also load code by a name that it works out as it runs.
@@ -249,22 +205,12 @@ fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
         .filter(|path| path.is_file())
 }
 
-/// The first lines of a compiler's errors, with paths as the user would write them.
-fn shortened(errors: &str, root: &Path) -> String {
-    let errors = errors.replace(&format!("{}/", root.display()), "");
-    excerpt(
-        errors.trim_end().as_bytes(),
-        errors.trim_end().len() as u64,
-        24,
-    )
-}
-
 /// A line that says so if the compiler was kept from a file.
-fn refusal(manifest: &Manifest, request: BuildRequest<'_>) -> String {
+fn sandbox_note(manifest: &Manifest, request: BuildRequest<'_>) -> String {
     let Some(hidden) = &request.settings.hidden else {
         return String::new();
     };
-    let is_refused = |input: &&Input| {
+    let is_refused = |input: &&BuildInput| {
         input.used == Use::Contents
             && input.state == State::Unreadable
             && hidden.covers_target_of(&input.path)

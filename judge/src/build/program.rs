@@ -7,11 +7,10 @@ use std::sync::Arc;
 use super::cache::{Folder, Manifest};
 use super::environment::{INTERPRETER_PATHS, Variables, search_path, set_path};
 use super::input::Use;
-use super::job::Product;
 use super::key::BuildKey;
-use super::stage::STAGE;
+use super::placeholders::Placeholders;
+use super::product::{Product, STAGE};
 use super::stamp::{Stamp, hash_file};
-use super::template::Placeholders;
 use super::{BuildRequest, BuildSettings, Language, Mode, Source, tools};
 use crate::error::Error;
 use crate::exec::{Access, Grants, Profile};
@@ -60,6 +59,8 @@ impl Program {
                 .compiler
                 .iter()
                 .flat_map(|compiler| tools::installation(compiler))
+                // A wrapper script in the project does not make all of that a toolchain.
+                .filter(|folder| !request.settings.root.starts_with(folder))
                 .collect(),
             closed,
             scripts: Vec::new(),

@@ -11,21 +11,33 @@ use std::process::{Command, ExitCode};
 
 use serde::{Deserialize, Serialize};
 
-use super::input::{Input, Inspector, State, Use};
+use super::input::{BuildInput, Inspector, State, Use};
 use super::stamp::Stamp;
+use super::tools;
 use crate::exec::{Exit, FileEvent, signal_in_words, trace};
 
 /// The first argument that makes the judge's executable a recorder.
 pub const RECORDER_FLAG: &str = "--internal-recorder";
 
-/// They describe the machine at this moment, and no compiler's output depends on them.
-const VOLATILE: [&str; 3] = ["/proc", "/sys", "/dev"];
-
 #[derive(Default, Serialize, Deserialize)]
 pub struct Record {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<BuildInput>,
     /// Something may have been used unseen, or changed while it was used.
-    pub has_doubts: bool,
+    pub is_unreliable: bool,
+    /// What it wrote among the user's files.
+    pub written: Vec<PathBuf>,
+    /// Those of them that it made from scratch, where another build may make the same.
+    pub intermediates: Vec<PathBuf>,
+}
+
+impl Record {
+    /// Adds the record of the build's next command.
+    pub fn append(&mut self, next: Record) {
+        self.inputs.extend(next.inputs);
+        self.is_unreliable |= next.is_unreliable;
+        self.written.extend(next.written);
+        self.intermediates.extend(next.intermediates);
+    }
 }
 
 /// Reads `OUTPUT PRIVATE_FOLDER... -- COMMAND...`, runs the command and writes its record.
@@ -61,12 +73,15 @@ pub fn record(mut arguments: impl Iterator<Item = OsString>) -> ExitCode {
 struct Recorder {
     /// The build's own folders, whose contents come from the build.
     private: Vec<PathBuf>,
-    inputs: BTreeMap<OsString, Input>,
+    working_folder: PathBuf,
+    inputs: BTreeMap<OsString, BuildInput>,
     /// For each file, its stamp when it was first used.
     stamps: HashMap<OsString, Option<Stamp>>,
     written: HashSet<PathBuf>,
     created: HashSet<PathBuf>,
-    has_doubts: bool,
+    /// What it made and then read.
+    read_back: HashSet<PathBuf>,
+    is_unreliable: bool,
 }
 
 impl Recorder {
@@ -78,6 +93,7 @@ impl Recorder {
         private.extend(real);
         Recorder {
             private,
+            working_folder: std::env::current_dir().unwrap_or_default(),
             ..Recorder::default()
         }
     }
@@ -88,13 +104,19 @@ impl Recorder {
             FileEvent::Stat(path) => self.note_use(&path, Use::Times),
             FileEvent::Read(path) => self.note_use(&path, Use::Contents),
             FileEvent::List(path) => self.note_use(&path, Use::Listing),
-            FileEvent::Write(path) if path.exists() => self.note_write(path),
+            FileEvent::Update(path) if path.exists() && self.is_users(&path) => {
+                self.note_use(&path, Use::Contents);
+                self.note_write(path);
+            }
+            FileEvent::Write(path) | FileEvent::Update(path) if path.exists() => {
+                self.note_write(path)
+            }
             FileEvent::Create(path) if path.is_dir() => self.note_use(&path, Use::Presence),
-            FileEvent::Write(path) | FileEvent::Create(path) => {
+            FileEvent::Write(path) | FileEvent::Update(path) | FileEvent::Create(path) => {
                 self.created.insert(path.clone());
                 self.note_write(path);
             }
-            FileEvent::Unknown => self.has_doubts = true,
+            FileEvent::Unknown => self.is_unreliable = true,
         }
     }
 
@@ -115,20 +137,31 @@ impl Recorder {
         let Some(path) = self.outside_private_folders(path) else {
             return;
         };
-        let is_output = path.ancestors().any(|above| self.created.contains(above))
-            || (used < Use::Contents && self.written.contains(&path));
-        if is_output || VOLATILE.iter().any(|folder| path.starts_with(folder)) {
+        if path.ancestors().any(|above| self.created.contains(above)) {
+            if used == Use::Contents {
+                self.read_back.insert(path);
+            }
+            return;
+        }
+        if is_volatile(&path) || (used < Use::Contents && self.written.contains(&path)) {
             return;
         }
         let stamp = file_stamp(&path);
         let key = path.as_os_str();
         if *self.stamps.entry(key.into()).or_insert(stamp) != stamp {
-            self.has_doubts = true;
+            self.is_unreliable = true;
         }
         if self.inputs.get(key).is_none_or(|known| known.used < used) {
             self.inputs
                 .insert(key.into(), Inspector::default().input(&path, used));
         }
+    }
+
+    /// Whether it belongs neither to this build, nor to a tool, nor to the machine.
+    fn is_users(&self, path: &Path) -> bool {
+        self.outside_private_folders(path).is_some_and(|path| {
+            !is_volatile(&path) && !tools::is_tool_state(&path, &self.working_folder)
+        })
     }
 
     /// `None` for a path within the build's own folders, unless a link there leads out again.
@@ -152,24 +185,53 @@ impl Recorder {
         self.outside_private_folders(&reached)
     }
 
-    fn finish(self) -> Record {
+    fn has_input_changed(&self) -> bool {
         let mut inspector = Inspector::default();
-        let has_changed = self
-            .stamps
-            .iter()
-            .any(|(path, stamp)| file_stamp(path.as_ref()) != *stamp)
+        let is_rewritten =
+            |(path, stamp): (&OsString, &Option<Stamp>)| file_stamp(path.as_ref()) != *stamp;
+        self.stamps.iter().any(is_rewritten)
             || !self
                 .inputs
                 .values()
-                .all(|input| inspector.is_unchanged(input));
-        let mut inputs: Vec<Input> = self.inputs.into_values().map(topmost_absence).collect();
+                .all(|input| inspector.is_unchanged(input))
+    }
+
+    fn users_among(&self, paths: &HashSet<PathBuf>) -> Vec<PathBuf> {
+        paths
+            .iter()
+            .filter(|path| self.is_users(path))
+            .cloned()
+            .collect()
+    }
+
+    fn finish(self) -> Record {
+        let mut inputs: Vec<BuildInput> =
+            self.inputs.values().cloned().map(topmost_absence).collect();
+        // The next build may take such a file as it finds it.
+        for path in self.users_among(&self.read_back) {
+            if path.is_file() {
+                inputs.push(Inspector::default().input(&path, Use::Contents));
+            }
+        }
         inputs.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         inputs.dedup();
+        let mut intermediates = self.users_among(&self.created);
+        intermediates.retain(|path| !self.inputs.contains_key(path.as_os_str()));
         Record {
             inputs,
-            has_doubts: self.has_doubts || has_changed,
+            is_unreliable: self.is_unreliable || self.has_input_changed(),
+            written: self.users_among(&self.written),
+            intermediates,
         }
     }
+}
+
+/// Whether it describes the machine at this moment, which no compiler's output depends on.
+fn is_volatile(path: &Path) -> bool {
+    ["/proc", "/sys", "/dev"]
+        .iter()
+        .any(|top| path.starts_with(top))
+        && !path.starts_with("/dev/shm")
 }
 
 /// A folder's stamp changes with each entry that comes or goes, which is not the build's concern.
@@ -182,7 +244,7 @@ fn file_stamp(path: &Path) -> Option<Stamp> {
 }
 
 /// Compilers try each header in many folders. One missing folder stands for all that it would hold.
-fn topmost_absence(input: Input) -> Input {
+fn topmost_absence(input: BuildInput) -> BuildInput {
     if input.state != State::Absent {
         return input;
     }
@@ -191,7 +253,7 @@ fn topmost_absence(input: Input) -> Input {
         .ancestors()
         .take_while(|path| !path.exists())
         .last();
-    Input {
+    BuildInput {
         path: missing.unwrap_or(&input.path).into(),
         used: Use::Presence,
         state: State::Absent,

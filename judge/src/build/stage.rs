@@ -4,11 +4,9 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::job::Job;
+use super::product::STAGE;
 use super::{BuildError, Bundle};
 use crate::error::At;
-
-/// The name of the copy's folder within the build folder.
-pub const STAGE: &str = "src";
 
 /// Makes the copies the job's sources, with the entry point first.
 pub fn stage(job: &mut Job<'_>, bundle: &Bundle) -> Result<(), BuildError> {

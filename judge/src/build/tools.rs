@@ -12,21 +12,12 @@ pub fn family(program: &Path) -> String {
 
 /// A name with a `/` is relative to `root`.
 pub fn find(name: &str, root: &Path) -> Option<PathBuf> {
-    let folders: Vec<PathBuf> = if name.contains('/') {
-        vec![root.into()]
+    let found = if name.contains('/') {
+        which::which(root.join(name))
     } else {
-        env::split_paths(&env::var_os("PATH")?).collect()
+        which::which(name)
     };
-    let can_run = |path: &PathBuf| {
-        path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
-    };
-    std::path::absolute(
-        folders
-            .iter()
-            .map(|folder| folder.join(name))
-            .find(can_run)?,
-    )
-    .ok()
+    std::path::absolute(found.ok()?).ok()
 }
 
 /// Whether `folder` is a home or temporary folder or lies above one, and so holds all sorts of things.
@@ -86,6 +77,34 @@ fn installed_parts(program: &Path) -> Vec<PathBuf> {
     parts
 }
 
+/// The folder that `variable` names, or else `usual` in the home folder.
+pub fn user_folder(variable: &str, usual: &str) -> PathBuf {
+    match env::var_os(variable) {
+        Some(folder) if !folder.is_empty() => folder.into(),
+        _ => env::home_dir().unwrap_or_default().join(usual),
+    }
+}
+
+pub fn cargo_home() -> PathBuf {
+    user_folder("CARGO_HOME", ".cargo")
+}
+
+/// Whether `path` lies where tools keep their locks, counters and caches, as `~/.cache` does, and
+/// the project does not.
+pub fn is_tool_state(path: &Path, project: &Path) -> bool {
+    let home = env::home_dir().unwrap_or_default();
+    let is_dot_folder = |folder: &&Path| {
+        let name = folder.file_name().unwrap_or_default();
+        folder.parent() == Some(&home) && name.as_encoded_bytes().starts_with(b".")
+    };
+    let mut folders = system_folders(None);
+    folders.push(user_folder("XDG_CACHE_HOME", ".cache"));
+    folders.extend(path.ancestors().find(is_dot_folder).map(PathBuf::from));
+    folders
+        .iter()
+        .any(|folder| path.starts_with(folder) && !project.starts_with(folder))
+}
+
 /// The folders that hold the system and toolchains, as opposed to the user's work.
 pub fn system_folders(compiler: Option<&Path>) -> Vec<PathBuf> {
     const SYSTEM: [&str; 10] = [
@@ -100,15 +119,12 @@ pub fn system_folders(compiler: Option<&Path>) -> Vec<PathBuf> {
         "/usr/libexec",
         "/usr/share",
     ];
-    let home = env::home_dir().unwrap_or_default();
     let mut folders: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
-    for (variable, usual) in [
-        ("CARGO_HOME", ".cargo"),
-        ("RUSTUP_HOME", ".rustup"),
-        ("XDG_CONFIG_HOME", ".config"),
-    ] {
-        folders.push(env::var_os(variable).map_or(home.join(usual), PathBuf::from));
-    }
+    folders.extend([
+        cargo_home(),
+        user_folder("RUSTUP_HOME", ".rustup"),
+        user_folder("XDG_CONFIG_HOME", ".config"),
+    ]);
     if let Some(real) = compiler.and_then(|compiler| compiler.canonicalize().ok()) {
         let own = prefix(&real).filter(|prefix| !is_shared(prefix) && !prefix.starts_with("/usr"));
         folders.extend(own.map(PathBuf::from));

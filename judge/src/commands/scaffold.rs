@@ -14,16 +14,6 @@ use crate::paths::relative;
 use crate::readers::{CONFIG_FILE, Config, Project};
 use crate::text::{append_in_own_encoding, read_text, shell_word, suggestion};
 
-const TEMPLATES: [(&str, &str); 7] = [
-    ("rust", include_str!("templates/rust.txt")),
-    ("c", include_str!("templates/c.txt")),
-    ("cpp", include_str!("templates/cpp.txt")),
-    ("python", include_str!("templates/python.txt")),
-    ("java", include_str!("templates/java.txt")),
-    ("go", include_str!("templates/go.txt")),
-    ("javascript", include_str!("templates/javascript.txt")),
-];
-
 /// In Rust, since whoever installed the judge has that compiler. `judge.toml` comes last.
 const EXAMPLE: [(&str, &str); 7] = [
     ("cases/sum/sample.in", "3\n1 2 3\n"),
@@ -123,18 +113,9 @@ impl StarterSolution {
                 "no language has the extension `{wanted}`{hint}"
             )));
         };
-        let stem = if language.name == "java" {
-            "Main"
-        } else {
-            "main"
-        };
-        let text = TEMPLATES
-            .iter()
-            .find(|(name, _)| *name == language.name)
-            .map_or("", |(_, text)| text);
         Ok(StarterSolution {
-            file_name: format!("{stem}.{extension}"),
-            text,
+            file_name: format!("{}.{extension}", language.template_stem),
+            text: language.template,
         })
     }
 }

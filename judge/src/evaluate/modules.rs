@@ -108,24 +108,7 @@ fn survey(session: &mut Session, problems: &[Arc<Problem>]) -> Vec<Vec<Arc<Build
 }
 
 fn modules_among(builds: &[Arc<Build>]) -> HashSet<PathBuf> {
-    let doubtful: Vec<usize> = (0..builds.len())
-        .filter(|&index| builds[index].is_no_program())
-        .collect();
-    if doubtful.is_empty() {
-        return HashSet::new();
-    }
-    let real: Vec<PathBuf> = builds
-        .iter()
-        .map(|build| build.source.path.canonicalize().unwrap_or_default())
-        .collect();
-    // For each file, those of the doubtful ones that it uses.
-    let mut used: Vec<Vec<usize>> = Vec::new();
-    for (index, build) in builds.iter().enumerate() {
-        let modules = build.modules();
-        let is_used =
-            |&other: &usize| real[other] != real[index] && uses(build, &modules, &real[other]);
-        used.push(doubtful.iter().copied().filter(is_used).collect());
-    }
+    let used = possible_modules_of_each(builds);
     // Files that only use each other are reached from none of these, and so are judged.
     let used_by_any: HashSet<usize> = used.iter().flatten().copied().collect();
     let mut pending: Vec<usize> = (0..builds.len())
@@ -142,17 +125,37 @@ fn modules_among(builds: &[Arc<Build>]) -> HashSet<PathBuf> {
     modules
 }
 
-fn uses(build: &Build, modules: &[PathBuf], file: &Path) -> bool {
-    // All files of a Python package belong to it, also those that this solution does without.
-    let is_in_package = |module: &PathBuf| {
-        module.ends_with("__init__.py")
-            && module
-                .parent()
-                .is_some_and(|package| file.starts_with(package))
-    };
-    let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    modules
+/// For each build, the indices of the others that it uses and that are no programs themselves.
+fn possible_modules_of_each(builds: &[Arc<Build>]) -> Vec<Vec<usize>> {
+    let mut used: Vec<Vec<usize>> = vec![Vec::new(); builds.len()];
+    if !builds.iter().any(|build| build.is_no_program()) {
+        return used;
+    }
+    let real: Vec<PathBuf> = builds
         .iter()
-        .any(|module| module == file || is_in_package(module))
-        || (build.misses_module(&name) && file.extension() == build.source.path.extension())
+        .map(|build| build.source.path.canonicalize().unwrap_or_default())
+        .collect();
+    for (user, build) in builds.iter().enumerate() {
+        let modules = build.modules();
+        for (index, other) in builds.iter().enumerate() {
+            let is_possible = other.is_no_program() && real[index] != real[user];
+            if is_possible && uses(build, &modules, other, &real[index]) {
+                used[user].push(index);
+            }
+        }
+    }
+    used
+}
+
+/// `modules` are those of `build`, and `file` is the real path of `other`.
+fn uses(build: &Build, modules: &[PathBuf], other: &Build, file: &Path) -> bool {
+    // The definitions in a Python package belong to it, also those that this solution does without.
+    let mut packages = modules
+        .iter()
+        .filter(|module| module.ends_with("__init__.py"))
+        .filter_map(|module| module.parent());
+    let is_in_package = other.only_defines() && packages.any(|package| file.starts_with(package));
+    let name = file.file_stem().unwrap_or_default().to_string_lossy();
+    let is_missed = build.misses_module(&name) && file.extension() == build.source.path.extension();
+    modules.iter().any(|module| module == file) || is_in_package || is_missed
 }

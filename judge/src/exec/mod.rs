@@ -127,6 +127,8 @@ pub enum FileEvent {
     List(PathBuf),
     /// It writes to the file, and may keep what is there.
     Write(PathBuf),
+    /// It opens the file both to read and to write it.
+    Update(PathBuf),
     /// It makes the file anew.
     Create(PathBuf),
     /// It does something that may use files unseen.

@@ -92,7 +92,7 @@ fn refusal(event: FileEvent, scratch: &Path) -> Option<RefusedFile> {
             let real = path.canonicalize().ok()?;
             (is_denied && !is_optional(&real)).then_some(RefusedFile::Read(real))
         }
-        FileEvent::Write(path) | FileEvent::Create(path)
+        FileEvent::Write(path) | FileEvent::Update(path) | FileEvent::Create(path)
             if !is_optional(&path) && !path.is_dir() =>
         {
             let real = path.parent()?.canonicalize().ok()?.join(path.file_name()?);

@@ -385,3 +385,103 @@ fn shards_of_different_programs_are_not_merged_and_those_of_two_checkouts_are() 
             .says("different");
     }
 }
+
+#[test]
+fn a_new_file_in_the_root_of_a_cargo_package_is_seen() {
+    let folder = Folder::problem("", &[("", "true")]);
+    folder
+        .write("solutions/Cargo.toml", "[package]\nname = 'own'\nedition = '2021'")
+        .write("solutions/build.rs", "fn main() { println!(\"cargo:rustc-env=FOUND={}\", std::path::Path::new(\"new.txt\").exists()); }")
+        .write("solutions/p/a.rs", "fn main() { print!(env!(\"FOUND\")); }");
+    folder.judge("").exits(1).says("got `false`");
+    folder.write("solutions/new.txt", "").judge("").exits(0);
+}
+
+fn compiled_by_shell(script: &str) -> Folder {
+    let settings = format!("[languages.c]\ncompile = ['sh', '-c', '{script}']");
+    Folder::problem(&settings, &[("", "1")])
+}
+
+#[test]
+fn a_header_in_shared_memory_counts() {
+    needs!("gcc", "Linux");
+    let Ok(shared) = tempfile::tempdir_in("/dev/shm") else {
+        return;
+    };
+    let header = shared.path().join("value.h");
+    let folder = Folder::problem("", &[("", "1")]);
+    folder.c(
+        "solutions/p/a.c",
+        &format!("#include {header:?}"),
+        "printf(\"%d\", VALUE)",
+    );
+    for (value, code) in [(1, 0), (2, 1)] {
+        std::fs::write(&header, format!("#define VALUE {value}")).unwrap();
+        folder.judge("").exits(code);
+    }
+}
+
+#[test]
+fn a_file_that_is_opened_for_writing_too_counts() {
+    needs!("gcc");
+    let folder = compiled_by_shell("gcc -DVALUE=$(cat <>value) {source} -o {binary}");
+    folder.c("solutions/p/a.c", "", "printf(\"%d\", VALUE)");
+    folder.write("value", "1").judge("").exits(0);
+    folder
+        .write("value", "2")
+        .judge("")
+        .exits(1)
+        .says("got `2`");
+}
+
+#[test]
+fn a_file_that_the_build_made_and_the_user_edited_counts() {
+    needs!("gcc");
+    let folder = compiled_by_shell(
+        "[ -f made/value.h ] || cp made/usual.h made/value.h; gcc -Imade {source} -o {binary}",
+    );
+    folder.c(
+        "solutions/p/a.c",
+        "#include <value.h>",
+        "printf(\"%d\", VALUE)",
+    );
+    folder
+        .write("made/usual.h", "#define VALUE 1")
+        .judge("")
+        .exits(0);
+    folder
+        .write("made/value.h", "#define VALUE 2")
+        .judge("")
+        .exits(1)
+        .says("got `2`");
+}
+
+#[test]
+fn builds_that_share_an_intermediate_file_do_not_get_each_others_code() {
+    needs!("gcc", "Landlock");
+    let folder =
+        compiled_by_shell("gcc -c {source} -o main.o && sleep 0.3 && gcc main.o -o {binary}");
+    folder.c("solutions/p/a.c", "", "puts(\"1\")").c(
+        "solutions/p/wrong_answer/b.c",
+        "",
+        "puts(\"2\")",
+    );
+    folder
+        .judge("")
+        .exits(2)
+        .says("main.o")
+        .says("{folder}")
+        .omits("CE");
+    folder.judge("--sandbox off -j2").exits(0);
+}
+
+#[test]
+fn a_build_that_writes_to_a_case_is_reported() {
+    needs!("gcc", "Landlock");
+    let folder = compiled_by_shell("echo 2 >cases/p/1.out; gcc {source} -o {binary}");
+    folder
+        .c("solutions/p/a.c", "", "puts(\"2\")")
+        .judge("")
+        .exits(2)
+        .says("cases/p/1.out: a build wrote to this file");
+}

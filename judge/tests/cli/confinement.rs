@@ -155,6 +155,25 @@ fn an_editors_copies_of_the_cases_are_closed_in_all_of_the_solution_folder() {
 }
 
 #[test]
+fn a_compiler_in_the_project_does_not_open_the_project_to_a_solution() {
+    needs!("gcc", "Landlock");
+    let folder = Folder::problem(
+        "[languages.c]\ncompile = ['./cc', '{source}', '-o', '{binary}']",
+        &[("", "closed")],
+    );
+    let main = format!(
+        "puts(fopen({:?}, \"r\") ? \"open\" : \"closed\")",
+        folder.path(".env")
+    );
+    folder
+        .script("cc", "exec gcc \"$@\"")
+        .write(".env", "secret")
+        .c("solutions/p/a.c", "", &main);
+    folder.judge("--sandbox off").exits(1);
+    folder.judge("").exits(0);
+}
+
+#[test]
 fn no_link_leads_to_an_answer() {
     needs!("gcc", "python3", "Landlock");
     let layouts = [

@@ -222,3 +222,207 @@ fn a_go_file_may_have_a_name_that_go_itself_ignores() {
     }
     folder.judge("").exits(0).says("2 solutions");
 }
+
+/// The names of the files that were taken for modules.
+#[track_caller]
+fn modules_among(files: &[(&str, &str)]) -> Vec<String> {
+    let folder = Folder::problem("", &[("", "42")]);
+    for (name, source) in files {
+        folder.write(&format!("solutions/p/{name}"), source);
+    }
+    let report = folder.report("", 1);
+    let modules = report["modules"].as_array().unwrap().iter();
+    modules
+        .map(|module| module["path"].as_str().unwrap().replace("solutions/p/", ""))
+        .collect()
+}
+
+#[test]
+fn a_broken_go_solution_is_no_module_of_the_one_beside_it() {
+    needs!("go");
+    let files = [
+        ("a.go", "package main\nfunc main() { println(value()) }"),
+        ("broken.go", "package main\nfunc main() { unused := 1 }"),
+        ("value.go", "package main\nfunc value() int { return 42 }"),
+    ];
+    assert_eq!(modules_among(&files), ["value.go"]);
+}
+
+#[test]
+fn a_python_file_that_calls_its_solver_is_a_program() {
+    needs!("python3");
+    let files = [
+        (
+            "a.py",
+            "if False: import brute, threaded, sieve, kit\nif False: from absent import fft",
+        ),
+        ("brute.py", "def solve(): print(41)\nsolve()"),
+        (
+            "threaded.py",
+            "import threading\ndef solve(): print(41)\nthreading.Thread(target=solve).start()",
+        ),
+        (
+            "sieve.py",
+            "PRIMES = []\ndef fill(): PRIMES.append(2)\ndef show(): print(PRIMES)\nfill()",
+        ),
+        ("fft.py", "def solve(): pass"),
+        ("kit/__init__.py", ""),
+        ("kit/broken.py", "print(41"),
+        ("kit/program.py", "def go(): print(41)\ngo()"),
+    ];
+    assert_eq!(modules_among(&files), ["kit/__init__.py", "sieve.py"]);
+}
+
+#[test]
+fn a_javascript_file_that_calls_its_solver_is_a_program() {
+    needs!("node");
+    let files = [
+        (
+            "a.js",
+            "if (false) ['', require('./brute'), require('./events'), require('./wrapped'), require('./sieve')];",
+        ),
+        ("brute.js", "const solve = () => console.log(41);\nsolve();"),
+        (
+            "events.js",
+            "process.stdin.on('end', () => console.log(41)).resume();",
+        ),
+        ("wrapped.js", "(function () { console.log(41); })();"),
+        (
+            "sieve.js",
+            "const logs = [];\nfunction fill() { logs.push(Math.log(2)); }\nfunction show() { console.log(logs); }\nfill();\nmodule.exports = { show };",
+        ),
+    ];
+    assert_eq!(modules_among(&files), ["sieve.js"]);
+}
+
+const MANIFEST: &str = "[package]\nname = 'own'\nversion = '0.1.0'\nedition = '2021'\n";
+
+#[test]
+fn bare_rustc_does_not_stand_in_for_a_cargo_that_fails() {
+    let folder = Folder::problem("", &[("", "false")]);
+    folder
+        .write(
+            "solutions/Cargo.toml",
+            format!("{MANIFEST}[features]\ndefault = ['fast']\nfast = []"),
+        )
+        .write("solutions/src/lib.rs", "syntax error")
+        .write(
+            "solutions/p/a.rs",
+            "fn main() { print!(\"{}\", cfg!(feature = \"fast\")); }",
+        );
+    folder.judge("").exits(1).says("CE").says("lib.rs");
+}
+
+#[test]
+fn settings_outside_a_rust_package_reach_its_programs() {
+    let folder = Folder::problem("", &[("", "true")]);
+    let prints = |value: &str| format!("fn main() {{ print!(\"{{}}\", {value}); }}");
+    folder
+        .write("solutions/Cargo.toml", MANIFEST)
+        .write("solutions/p/a.rs", prints("cfg!(debug_assertions)"));
+    let settings = [
+        (
+            "Cargo.toml",
+            "[workspace]\nmembers = ['solutions']\n[profile.release]\ndebug-assertions = true",
+        ),
+        (
+            ".cargo/config.toml",
+            "[build]\nrustflags = ['-Cdebug-assertions']",
+        ),
+    ];
+    for (file, text) in settings {
+        folder.judge("").exits(1).says("got `false`");
+        folder.write(file, text).judge("").exits(0);
+        folder.remove(file);
+    }
+    folder.shell("RUSTFLAGS=-Cdebug-assertions judge").exits(0);
+    folder
+        .write(
+            "solutions/p/a.rs",
+            prints("option_env!(\"CARGO_PKG_NAME\") == Some(\"own\")"),
+        )
+        .judge("")
+        .exits(0);
+}
+
+#[test]
+fn a_c_header_and_its_implementation_may_be_links() {
+    needs!("gcc");
+    let folder = Folder::problem("", &[("", "42")]);
+    folder
+        .write("lib/dsu.h", "int value(void), missing(void);")
+        .write("lib/impl.c", "int value(void) { return 42; }")
+        .c(
+            "solutions/p/a.c",
+            "#include \"dsu.h\"",
+            "printf(\"%d\", value())",
+        );
+    folder
+        .shell("ln -s ../../lib/dsu.h solutions/p; ln -s ../../lib/impl.c solutions/p/dsu.c; judge")
+        .exits(0);
+    folder
+        .shell("rm solutions/p/dsu.c; mv lib/impl.c lib/dsu.c; judge")
+        .exits(0);
+    folder.c(
+        "solutions/p/a.c",
+        "#include \"dsu.h\"",
+        "return value() + missing()",
+    );
+    folder
+        .shell("mv lib/dsu.c lib/impl.c; ln -s impl.c lib/dsu.c; judge")
+        .exits(1)
+        .says("CE");
+}
+
+#[test]
+fn of_several_java_classes_with_main_the_first_runs() {
+    needs!("javac", "java");
+    let source = r#"// class Brute
+        class Text { char quote = '"'; String decoy = "\" class Brute"; }
+        class Solver { public static void main(String[] words) { System.out.print(42); } }
+        class Brute { public static void main(String[] words) { System.out.print(41); } }"#;
+    let folder = Folder::problem(SETTINGS, &[("", "42")]);
+    folder
+        .write("solutions/p/a.java", source)
+        .judge("")
+        .exits(0);
+}
+
+#[test]
+fn a_source_that_mentions_a_full_disk_gets_its_compile_error() {
+    needs!("gcc");
+    let folder = Folder::problem("", &[("", "")]);
+    folder
+        .write(
+            "solutions/p/a.c",
+            "int main() { oops } // Disk quota exceeded",
+        )
+        .judge("")
+        .exits(1)
+        .says("CE");
+}
+
+#[test]
+fn a_javac_without_a_destination_leaves_no_classes_among_the_sources() {
+    needs!("javac", "java");
+    let settings = format!("{SETTINGS}\n[languages.java]\ncompile = ['javac', '{{source}}']");
+    let folder = Folder::problem(&settings, &[("", "")]);
+    let source = "public class Main { public static void main(String[] words) {} }";
+    folder
+        .write("solutions/p/Main.java", source)
+        .judge("")
+        .exits(0);
+    assert!(!folder.path("solutions/p/Main.class").exists());
+}
+
+#[test]
+fn a_java_solution_may_be_named_after_a_class_that_it_uses() {
+    needs!("javac", "java");
+    let source = "import java.util.*;
+        public class Main { public static void main(String[] words) { new TreeMap<Long, Long>(); } }";
+    let folder = Folder::problem(SETTINGS, &[("", "")]);
+    folder
+        .write("solutions/p/TreeMap.java", source)
+        .write("solutions/p/Fast.java", source);
+    folder.judge("").exits(0).says("2 solutions");
+}

@@ -2,13 +2,34 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Toolchain;
+use crate::build::failure::is_from_linker;
 use crate::build::input::Use;
-use crate::build::job::{Job, is_from_linker};
+use crate::build::job::Job;
+use crate::build::toolchain::Toolchain;
 use crate::build::{BuildError, Language, tools};
+
+/// Each source that is added costs another compile.
+const MAX_SOURCES: usize = 64;
 
 const SANITIZERS: &str =
     "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer";
+
+const C_TEMPLATE: &str = "\
+#include <stdio.h>
+
+int main(void) {
+    return 0;
+}
+";
+
+const CPP_TEMPLATE: &str = "\
+#include <iostream>
+
+int main() {
+    std::ios::sync_with_stdio(false);
+    std::cin.tie(nullptr);
+}
+";
 
 pub struct C;
 pub struct Cpp;
@@ -19,6 +40,7 @@ impl Toolchain for C {
         Language::new("c", "c", compile, "{binary}")
             .with_static_flags("-static")
             .with_debug_flags(SANITIZERS)
+            .with_template(C_TEMPLATE)
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
@@ -32,6 +54,7 @@ impl Toolchain for Cpp {
         Language::new("cpp", "cpp cc cxx c++ C", compile, "{binary}")
             .with_static_flags("-static")
             .with_debug_flags(&format!("{SANITIZERS} -D_GLIBCXX_ASSERTIONS"))
+            .with_template(CPP_TEMPLATE)
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
@@ -59,7 +82,9 @@ fn build(job: &mut Job<'_>) -> Result<(), BuildError> {
     if !is_from_linker(errors) || lacks_main || job.source.bundle.is_some() {
         return alone;
     }
-    while let Some(next) = next_implementation(job, &sources) {
+    while sources.len() < MAX_SOURCES
+        && let Some(next) = next_implementation(job, &sources)
+    {
         // The compiler lists the headers of the last source only.
         sources.push(next);
         match compile(job, &sources) {
@@ -88,19 +113,23 @@ fn is_like_gcc(compiler: &Path) -> bool {
 
 /// A source that is named after one of the headers, and is neither compiled nor included yet.
 fn next_implementation(job: &mut Job<'_>, sources: &[PathBuf]) -> Option<PathBuf> {
-    let used = [sources, &job.product.modules].concat();
-    let used: Vec<PathBuf> = used
+    let named = [sources, &job.product.modules].concat();
+    let real: Vec<PathBuf> = named
         .iter()
         .filter_map(|path| path.canonicalize().ok())
         .collect();
-    for header in &used {
+    // It may lie beside a link to the header, or beside the header itself.
+    for header in named.iter().chain(&real) {
+        if job.language.claims(header) {
+            continue;
+        }
         for extension in &job.language.extensions {
             let candidate = header.with_extension(extension);
-            if job.language.claims(header) || used.contains(&candidate) {
-                continue;
-            }
             job.depend_on(&candidate, Use::Presence);
-            if candidate.is_file() {
+            if candidate
+                .canonicalize()
+                .is_ok_and(|file| file.is_file() && !real.contains(&file))
+            {
                 return Some(candidate);
             }
         }

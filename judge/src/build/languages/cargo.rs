@@ -1,6 +1,6 @@
 //! Builds a Rust file with the Cargo package around it.
 //!
-//! Cargo works on a stand-in: links to the package's files, under a manifest whose one binary is
+//! Cargo works on a copy: links to the package's files, under a manifest whose one binary is
 //! the file. So the file needs no `[[bin]]` entry, and Cargo writes nothing into the user's folders.
 
 use std::fs::{self, File};
@@ -11,6 +11,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Table, Value};
 
+use crate::build::environment::Variables;
 use crate::build::input::Use;
 use crate::build::job::Job;
 use crate::build::stamp::digest;
@@ -21,8 +22,10 @@ use crate::model::Size;
 
 const MANIFEST: &str = "Cargo.toml";
 const LOCK: &str = "Cargo.lock";
+/// The folder of the copy, within the build's own.
+const COPY: &str = "package";
 
-pub struct Package {
+pub struct CargoPackage {
     folder: PathBuf,
     /// Why not, if it cannot be read.
     manifest: Result<Table, Error>,
@@ -35,7 +38,7 @@ struct Metadata {
 
 #[derive(Deserialize)]
 struct Dependency {
-    id: String,
+    name: String,
     /// `None` for one that lies among the user's files.
     source: Option<String>,
 }
@@ -45,9 +48,9 @@ struct Artifact {
     executable: PathBuf,
 }
 
-impl Package {
+impl CargoPackage {
     /// The nearest package above the job's source.
-    pub fn around(job: &mut Job<'_>) -> Result<Option<Package>, BuildError> {
+    pub fn around(job: &mut Job<'_>) -> Result<Option<CargoPackage>, BuildError> {
         if job.source.bundle.is_some() {
             return Ok(None);
         }
@@ -63,7 +66,7 @@ impl Package {
             let is_workspace_only = manifest
                 .as_ref()
                 .is_ok_and(|table| !table.contains_key("package"));
-            return Ok((!is_workspace_only).then(|| Package {
+            return Ok((!is_workspace_only).then(|| CargoPackage {
                 folder: folder.into(),
                 manifest,
             }));
@@ -72,16 +75,35 @@ impl Package {
     }
 
     /// Whether a file that bare `rustc` accepts could behave otherwise in this package.
-    pub fn changes_meaning(&self) -> bool {
+    pub fn changes_meaning(&self, job: &mut Job<'_>) -> bool {
         let Ok(manifest) = &self.manifest else {
             return false;
         };
         let setting = |table: &str, key: &str| manifest.get(table)?.get(key);
         setting("package", "edition").and_then(Value::as_str) != Some("2021")
             || setting("package", "build").is_some()
+            || setting("package", "workspace").is_some()
             || setting("features", "default").is_some()
-            || setting("profile", "release").is_some()
             || self.folder.join("build.rs").exists()
+            || variables_change_meaning(job.variables)
+            || self
+                .settings_files()
+                .iter()
+                .any(|file| file_changes_meaning(job, file))
+    }
+
+    /// The manifests and configuration files that Cargo may take compiler flags from.
+    fn settings_files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        let mut config_folders = vec![tools::cargo_home()];
+        for folder in self.folder.ancestors() {
+            files.push(folder.join(MANIFEST));
+            config_folders.push(folder.join(".cargo"));
+        }
+        for folder in config_folders {
+            files.extend([folder.join("config.toml"), folder.join("config")]);
+        }
+        files
     }
 
     /// Whether it has code that bare `rustc` would not find.
@@ -102,68 +124,42 @@ impl Package {
     }
 
     pub fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
+        let is_confined = job.settings.hidden.is_some();
+        let name = format!("cargo-{}", digest(&(&self.folder, job.mode, is_confined)));
+        let target = job.cache.work_folder(&name)?;
+        let cargo = self.cargo_step(job, &target.path)?;
+        let copy = job.folder.join(COPY);
+        self.make_linked_copy(job, &cargo, &copy)?;
+        let subcommand = |name: &str| {
+            cargo
+                .clone()
+                .with([name, "--quiet", "--manifest-path"])
+                .with([copy.join(MANIFEST)])
+        };
+        let metadata = self.download(job, &subcommand("metadata").with(["--format-version=1"]))?;
+
+        let _lock = lock(job, &target.path)?;
+        clean_own_code(job, subcommand("clean"), &metadata)?;
+        let binary = compile(job, subcommand("rustc"))?;
+        fs::copy(&binary, job.binary()).at(&binary)?;
+        Ok(())
+    }
+
+    /// The place, the limits and the variables of every `cargo` command.
+    fn cargo_step(&self, job: &Job<'_>, target: &Path) -> Result<Step, BuildError> {
         let cargo =
             tools::find("cargo", &job.settings.root).ok_or(BuildError::Missing("cargo".into()))?;
-        let is_confined = job.settings.hidden.is_some();
-        let target = job.cache.work_folder(&format!(
-            "cargo-{}",
-            digest(&(&self.folder, job.mode, is_confined))
-        ))?;
         let mut cargo = job.step([cargo]);
         // Cargo's configuration and the toolchain are chosen by where it starts.
         cargo.folder = self.folder.clone();
         cargo.limits.time *= 10;
         cargo.limits.memory = Size::from_mib(16 << 10);
         cargo.limits.output = cargo.limits.memory;
-        cargo.work_folders.push(target.path.clone());
-        cargo.set("CARGO_TARGET_DIR", &target.path);
-        cargo.set("CARGO_BUILD_BUILD_DIR", &target.path);
+        cargo.work_folders.push(target.into());
+        cargo.set("CARGO_TARGET_DIR", target);
+        cargo.set("CARGO_BUILD_BUILD_DIR", target);
         cargo.set("CARGO_TERM_COLOR", "never");
-
-        let stand_in = job.folder.join("package");
-        self.make_stand_in(job, &cargo, &stand_in)?;
-        let command = |words: &[&str]| {
-            cargo
-                .clone()
-                .with(words)
-                .with(["--quiet", "--manifest-path"])
-                .with([stand_in.join(MANIFEST)])
-        };
-        let metadata = self.download(job, &command(&["metadata", "--format-version=1"]))?;
-
-        let _lock = lock(job, &target.path)?;
-        // Cargo goes by files' times, which an edit need not change, so the user's code is built anew.
-        let mut clean = command(&["clean", "--release", "--offline"]);
-        for own in metadata
-            .packages
-            .iter()
-            .filter(|package| package.source.is_none())
-        {
-            clean = clean.with(["--package", &own.id]);
-        }
-        job.run(&clean)?;
-
-        let build = [
-            "rustc",
-            "--release",
-            "--offline",
-            "--bin=solution",
-            "--message-format=json-render-diagnostics",
-        ];
-        let mut build = command(&build).with(["--", "--cfg", job.mode.flag()]);
-        if job.mode == Mode::Debug {
-            build = build.with(["-g", "-Cdebug-assertions", "-Coverflow-checks"]);
-        }
-        let messages = job.ask(&build)?;
-        let artifact = messages
-            .lines()
-            .rev()
-            .find_map(|line| serde_json::from_str::<Artifact>(line).ok());
-        let binary = artifact
-            .ok_or(Error::new("Cargo named no program"))?
-            .executable;
-        fs::copy(&binary, job.binary()).at(&binary)?;
-        Ok(())
+        Ok(cargo)
     }
 
     /// Uses the network only for what is not here yet.
@@ -175,7 +171,7 @@ impl Package {
             Err(other) => return Err(other),
         };
         let cause = cause.replace(
-            &*job.folder.join("package").to_string_lossy(),
+            &*job.folder.join(COPY).to_string_lossy(),
             &self.folder.to_string_lossy(),
         );
         Err(Error::at(
@@ -185,30 +181,31 @@ impl Package {
         .into())
     }
 
-    fn make_stand_in(
+    fn make_linked_copy(
         &self,
         job: &mut Job<'_>,
         cargo: &Step,
-        stand_in: &Path,
+        copy: &Path,
     ) -> Result<(), BuildError> {
         let mut manifest = self.manifest.clone()?;
         keep_one_binary(&mut manifest, &job.source.path);
         let workspace = self.workspace(job, cargo);
         join_workspace(&mut manifest, read_manifest(job, &workspace)?);
 
-        fs::create_dir(stand_in).at(stand_in)?;
-        fs::write(stand_in.join(MANIFEST), manifest.to_string()).at(stand_in)?;
+        fs::create_dir(copy).at(copy)?;
+        fs::write(copy.join(MANIFEST), manifest.to_string()).at(copy)?;
         job.depend_on(&workspace.join(LOCK), Use::Presence);
         if workspace.join(LOCK).exists() {
-            fs::write(stand_in.join(LOCK), job.read(&workspace.join(LOCK))?).at(stand_in)?;
+            fs::write(copy.join(LOCK), job.read(&workspace.join(LOCK))?).at(copy)?;
         }
+        job.depend_on(&self.folder, Use::Listing);
         for entry in fs::read_dir(&self.folder).at(&self.folder)?.flatten() {
             let name = entry.file_name();
             if ![MANIFEST, LOCK, "target", ".git"]
                 .iter()
                 .any(|own| name == *own)
             {
-                symlink(entry.path(), stand_in.join(name)).at(stand_in)?;
+                symlink(entry.path(), copy.join(name)).at(copy)?;
             }
         }
         Ok(())
@@ -220,12 +217,105 @@ impl Package {
             cargo
                 .clone()
                 .with(["locate-project", "--workspace", "--message-format=plain"]);
-        let manifest = job.ask(&locate).ok();
-        let root = manifest
-            .as_ref()
-            .and_then(|path| Path::new(path.trim_end()).parent());
-        root.unwrap_or(&self.folder).into()
+        if let Ok(manifest) = job.ask(&locate)
+            && let Some(root) = Path::new(manifest.trim_end()).parent()
+        {
+            return root.into();
+        }
+        let mut above = self.folder.ancestors().skip(1);
+        above
+            .find(|root| self.is_member_of(job, root))
+            .unwrap_or(&self.folder)
+            .into()
     }
+
+    fn is_member_of(&self, job: &mut Job<'_>, root: &Path) -> bool {
+        let manifest = read_manifest(job, root).unwrap_or_default();
+        let members = manifest
+            .get("workspace")
+            .and_then(|workspace| workspace.get("members")?.as_array());
+        let own = self.folder.strip_prefix(root).unwrap_or(&self.folder);
+        members
+            .into_iter()
+            .flatten()
+            .filter_map(|member| glob::Pattern::new(member.as_str()?.trim_end_matches('/')).ok())
+            .any(|member| member.matches_path(own))
+    }
+}
+
+/// Cargo goes by files' times, which an edit need not change, so the user's code is built anew.
+fn clean_own_code(job: &mut Job<'_>, clean: Step, metadata: &Metadata) -> Result<(), BuildError> {
+    let mut clean = clean.with(["--release", "--offline"]);
+    for package in &metadata.packages {
+        if package.source.is_none() {
+            clean = clean.with(["--package", &package.name]);
+        }
+    }
+    job.run(&clean)
+}
+
+/// Returns the path of the program.
+fn compile(job: &mut Job<'_>, rustc: Step) -> Result<PathBuf, BuildError> {
+    let mut rustc = rustc
+        .with(["--release", "--offline", "--bin=solution"])
+        .with(["--message-format=json-render-diagnostics"])
+        .with(["--", "--cfg", job.mode.flag()]);
+    if job.mode == Mode::Debug {
+        rustc = rustc.with(["-g", "-Cdebug-assertions", "-Coverflow-checks"]);
+    }
+    let messages = job.ask(&rustc)?;
+    let artifact = messages
+        .lines()
+        .rev()
+        .find_map(|line| serde_json::from_str::<Artifact>(line).ok());
+    Ok(artifact
+        .ok_or(Error::new("Cargo named no program"))?
+        .executable)
+}
+
+fn variables_change_meaning(variables: &Variables) -> bool {
+    variables.iter().any(|(name, value)| {
+        let name = name.to_string_lossy();
+        let is_flags =
+            name == "RUSTFLAGS" || (name.starts_with("CARGO_") && name.ends_with("_RUSTFLAGS"));
+        let profile_key = name
+            .strip_prefix("CARGO_PROFILE_RELEASE_")
+            .map(|key| key.to_lowercase().replace('_', "-"));
+        !value.is_empty() && (is_flags || profile_key.is_some_and(|key| !is_neutral(&key)))
+    })
+}
+
+/// For a manifest or a configuration file, which need not exist.
+fn file_changes_meaning(job: &mut Job<'_>, file: &Path) -> bool {
+    let bytes = job.read(file).unwrap_or_default();
+    let Ok(settings) = String::from_utf8_lossy(&bytes).parse::<Table>() else {
+        return false;
+    };
+    let profile = settings
+        .get("profile")
+        .and_then(|all| all.get("release")?.as_table());
+    let targets = settings.get("target").and_then(Value::as_table);
+    let mut may_have_flags = targets
+        .into_iter()
+        .flat_map(Table::values)
+        .chain(settings.get("build"));
+    profile.is_some_and(|profile| !profile.keys().all(|key| is_neutral(key)))
+        || may_have_flags.any(|table| table.get("rustflags").is_some())
+        || settings.contains_key("env")
+        || settings.contains_key("include")
+}
+
+/// Whether this key of a profile leaves what a program computes as it is.
+fn is_neutral(key: &str) -> bool {
+    [
+        "codegen-units",
+        "debug",
+        "incremental",
+        "lto",
+        "split-debuginfo",
+        "strip",
+    ]
+    .contains(&key)
 }
 
 /// With the paths in it made absolute.

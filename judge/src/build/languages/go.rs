@@ -4,14 +4,27 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use super::Toolchain;
 use crate::build::environment::joined;
 use crate::build::input::Use;
 use crate::build::job::Job;
 use crate::build::stamp::digest;
 use crate::build::step::Step;
+use crate::build::toolchain::Toolchain;
 use crate::build::{BuildError, Language, tools};
 use crate::error::At;
+
+const TEMPLATE: &str = r#"package main
+
+import (
+	"bufio"
+	"os"
+)
+
+func main() {
+	output := bufio.NewWriter(os.Stdout)
+	defer output.Flush()
+}
+"#;
 
 pub struct Go;
 
@@ -23,6 +36,7 @@ impl Toolchain for Go {
             "go build -buildmode=exe -o {binary} {source}",
             "{binary}",
         )
+        .with_template(TEMPLATE)
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
@@ -96,8 +110,7 @@ fn setup(job: &mut Job<'_>, cache: &Path) -> Result<Step, BuildError> {
 
 /// The user's `GOPATH`, and then a folder for each library, whose `src` leads to it.
 fn search_path(job: &Job<'_>) -> Result<Vec<PathBuf>, BuildError> {
-    let usual = std::env::home_dir().unwrap_or_default().join("go");
-    let mut folders = vec![std::env::var_os("GOPATH").map_or(usual, PathBuf::from)];
+    let mut folders = vec![tools::user_folder("GOPATH", "go")];
     for (index, library) in job.settings.libraries.iter().enumerate() {
         let folder = job.folder.join(format!("library-{index}"));
         fs::create_dir(&folder)

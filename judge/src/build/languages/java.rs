@@ -1,21 +1,36 @@
 //! Java. A solution may name its file and its classes as it likes.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 use walkdir::WalkDir;
 
-use super::{Toolchain, replace_runner, unusable};
 use crate::build::environment::{joined, search_path};
 use crate::build::input::Use;
 use crate::build::job::Job;
+use crate::build::product::STAGE;
+use crate::build::step::Step;
+use crate::build::toolchain::{Toolchain, replace_runner, unusable};
 use crate::build::{BuildError, Language, tools};
 use crate::error::At;
 use crate::model::Size;
 
-/// Each round mends at least one file.
+/// Each round replaces at least one file.
 const MAX_ROUNDS: usize = 16;
+/// What `javac` says of a file that it found by the name of a class.
+const WRONG_FILE: &str = "file does not contain class";
+
+const TEMPLATE: &str = "\
+import java.io.*;
+
+public class Main {
+    public static void main(String[] args) throws IOException {
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
+    }
+}
+";
 
 pub struct Java;
 
@@ -27,16 +42,18 @@ impl Toolchain for Java {
              -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true {class}";
         Language {
             extra_memory: Size::from_mib(96),
+            template: TEMPLATE,
+            template_stem: "Main",
             ..Language::new("java", "java", compile, run)
         }
     }
 
-    fn knows_runner(&self, runner: &str) -> bool {
-        runner == "java"
+    fn runs(&self, language: &Language) -> bool {
+        language.run_uses("{class}") || language.runner_family() == "java"
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
-        if self.knows_runner(&job.language.runner_family()) {
+        if job.language.runner_family() == "java" {
             locate_runtime(job)?;
         }
         let class_path = class_path(job);
@@ -107,36 +124,60 @@ fn class_path(job: &mut Job<'_>) -> Vec<PathBuf> {
     paths
 }
 
-/// `javac` is strict about files' names and bytes. A file that it objects to is given as a copy.
 fn compile(job: &mut Job<'_>, class_path: &[PathBuf]) -> Result<(), BuildError> {
-    let source_path = [source_folders(job)?, class_path[1..].to_vec()].concat();
+    let libraries = &class_path[1..];
+    let source_path = [&source_folders(job)?, libraries].concat();
+    match compile_with_copies(job, class_path, &source_path) {
+        // A solution called `TreeMap.java` is taken for that class, which it does not hold.
+        Err(BuildError::Rejected(errors)) if errors.contains(WRONG_FILE) => {
+            match compile_with_copies(job, class_path, libraries) {
+                Err(BuildError::Rejected(_)) => Err(BuildError::Rejected(errors)),
+                result => result,
+            }
+        }
+        result => result,
+    }
+}
+
+/// `javac` is strict about files' names and bytes. A file that it objects to is given as a copy.
+fn compile_with_copies(
+    job: &mut Job<'_>,
+    class_path: &[PathBuf],
+    source_path: &[PathBuf],
+) -> Result<(), BuildError> {
     let mut rounds = 0;
     loop {
-        let mut step = job.compile_step(&job.sources);
-        step.set("CLASSPATH", joined(class_path));
-        step.ignores_times = true;
-        let own = [
-            "-J-XX:-UsePerfData",
-            "-J-Duser.language=en",
-            "-Xprefer:source",
-            "-sourcepath",
-        ];
-        // After the command's name, so that the user's own flags win.
-        step.words.splice(
-            1..1,
-            own.map(Into::into)
-                .into_iter()
-                .chain([joined(&source_path)]),
-        );
         rounds += 1;
-        match job.run(&step) {
-            Err(BuildError::Rejected(errors)) if rounds < MAX_ROUNDS && mend(job, &errors)? => {}
-            Err(BuildError::Rejected(errors)) => {
-                return Err(BuildError::Rejected(with_own_names(job, errors)));
-            }
+        let errors = match job.run(&javac_step(job, class_path, source_path)) {
+            Err(BuildError::Rejected(errors)) => errors,
             result => return result,
+        };
+        if rounds == MAX_ROUNDS || errors.contains(WRONG_FILE) || !work_around(job, &errors)? {
+            return Err(BuildError::Rejected(with_own_names(job, errors)));
         }
     }
+}
+
+fn javac_step(job: &Job<'_>, class_path: &[PathBuf], source_path: &[PathBuf]) -> Step {
+    let mut step = job.compile_step(&job.sources);
+    step.set("CLASSPATH", joined(class_path));
+    step.ignores_times = true;
+    let fixed = [
+        "-J-XX:-UsePerfData",
+        "-J-Duser.language=en",
+        "-Xprefer:source",
+    ];
+    let mut flags: Vec<OsString> = fixed.map(OsString::from).into();
+    if !source_path.is_empty() {
+        flags.extend(["-sourcepath".into(), joined(source_path)]);
+    }
+    // Otherwise the classes would be written beside their sources.
+    if !step.words.iter().any(|word| word == "-d") {
+        flags.extend(["-d".into(), job.folder.into()]);
+    }
+    // After the command's name, so that the user's own flags win.
+    step.words.splice(1..1, flags);
+    step
 }
 
 /// The source's folder, and the folder above it from which its `package` line counts.
@@ -159,8 +200,8 @@ fn source_folders(job: &mut Job<'_>) -> Result<Vec<PathBuf>, BuildError> {
     Ok(folders)
 }
 
-/// Mends the first thing in `errors` that a copy can. Says whether there was any.
-fn mend(job: &mut Job<'_>, errors: &str) -> Result<bool, BuildError> {
+/// Avoids the first of `errors` that a copy of the file would not have. Says whether there was any.
+fn work_around(job: &mut Job<'_>, errors: &str) -> Result<bool, BuildError> {
     for line in errors.lines() {
         let Some((place, cause)) = line.split_once(": error: ") else {
             continue;
@@ -168,7 +209,7 @@ fn mend(job: &mut Job<'_>, errors: &str) -> Result<bool, BuildError> {
         let Some((file, _)) = place.rsplit_once(':') else {
             continue;
         };
-        let file = job.folder.join(crate::build::stage::STAGE).join(file);
+        let file = job.folder.join(STAGE).join(file);
         let name = if let Some((_, name)) = cause.split_once("should be declared in a file named ")
         {
             name
@@ -229,7 +270,7 @@ fn with_own_names(job: &Job<'_>, mut errors: String) -> String {
         if let Some(original) = copy.strip_prefix(&top).ok().and_then(Path::parent) {
             let original = Path::new("/").join(original);
             let original = original
-                .strip_prefix(job.folder.join(crate::build::stage::STAGE))
+                .strip_prefix(job.folder.join(STAGE))
                 .unwrap_or(&original);
             errors = errors.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
         }
@@ -263,6 +304,11 @@ impl Class {
         self.name == wanted || self.name.rsplit('.').next() == Some(wanted)
     }
 
+    /// `Inner` for `app.Outer$Inner`.
+    fn simple_name(&self) -> &str {
+        self.name.rsplit(['.', '$']).next().unwrap_or_default()
+    }
+
     fn comes_from(&self, source: &Path) -> bool {
         let name = source.file_name().unwrap_or_default().to_string_lossy();
         self.has_constant(&name) || !self.has_constant("SourceFile")
@@ -289,7 +335,8 @@ fn classes_in(folder: &Path) -> Vec<Class> {
     files.filter_map(|entry| read(entry.into_path())).collect()
 }
 
-/// The source's own class that has `main`. Of several, the one that the file is named after.
+/// The source's own class that has `main`. Of several, the one that the file is named after,
+/// or else `Main`, or else the first in the file.
 fn main_class(job: &mut Job<'_>) -> Result<String, BuildError> {
     let classes = classes_in(job.folder);
     note_modules(job, &classes);
@@ -303,11 +350,14 @@ fn main_class(job: &mut Job<'_>) -> Result<String, BuildError> {
         .to_string_lossy();
     let public = compiled.file_stem().unwrap_or_default().to_string_lossy();
     let preferred = [stated.trim_end_matches(".java"), &public, "Main"];
+    let declared = declared_classes(&fs::read(&compiled).unwrap_or_default());
     let rank = |class: &&Class| {
-        preferred
-            .iter()
-            .position(|name| class.is_called(name))
-            .unwrap_or(usize::MAX)
+        let by_name = preferred.iter().position(|name| class.is_called(name));
+        let by_place = declared.iter().position(|name| class.simple_name() == name);
+        (
+            by_name.unwrap_or(usize::MAX),
+            by_place.unwrap_or(usize::MAX),
+        )
     };
 
     let with_main = classes
@@ -327,6 +377,57 @@ fn main_class(job: &mut Job<'_>) -> Result<String, BuildError> {
         None => Err(BuildError::Rejected(
             "no class has a method `public static void main(String[] args)`".into(),
         )),
+    }
+}
+
+/// The names of the classes in a source, in their order.
+fn declared_classes(source: &[u8]) -> Vec<String> {
+    let code = without_comments_and_literals(&String::from_utf8_lossy(source));
+    let words: Vec<&str> = code
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    words
+        .windows(2)
+        .filter(|pair| ["class", "interface", "enum", "record"].contains(&pair[0]))
+        .map(|pair| pair[1].into())
+        .collect()
+}
+
+fn without_comments_and_literals(mut text: &str) -> String {
+    const DELIMITERS: [(&str, &str); 5] = [
+        ("//", "\n"),
+        ("/*", "*/"),
+        ("\"\"\"", "\"\"\""),
+        ("\"", "\""),
+        ("'", "'"),
+    ];
+    let mut code = String::new();
+    while let Some(letter) = text.chars().next() {
+        if let Some((open, close)) = DELIMITERS.iter().find(|(open, _)| text.starts_with(open)) {
+            text = after_closing(&text[open.len()..], close);
+            code.push(' ');
+        } else {
+            text = &text[letter.len_utf8()..];
+            code.push(letter);
+        }
+    }
+    code
+}
+
+/// What follows the end of a comment or a literal.
+fn after_closing<'a>(text: &'a str, close: &str) -> &'a str {
+    let has_escapes = close.starts_with(['"', '\'']);
+    let mut letters = text.chars();
+    loop {
+        if let Some(rest) = letters.as_str().strip_prefix(close) {
+            return rest;
+        }
+        match letters.next() {
+            None => return "",
+            Some('\\') if has_escapes => drop(letters.next()),
+            Some(_) => {}
+        }
     }
 }
 

@@ -4,19 +4,23 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Toolchain, replace_runner, unusable};
 use crate::build::environment::joined;
 use crate::build::job::Job;
+use crate::build::toolchain::{Toolchain, replace_runner, unusable};
 use crate::build::{BuildError, Language, tools};
 use crate::error::Error;
 use crate::model::Size;
+
+const TEMPLATE: &str = r#"/** @type {string[]} */
+const tokens = require("fs").readFileSync(0, "utf8").split(/\s+/);
+"#;
 
 pub struct JavaScript;
 
 /// What `javascript_imports.cjs` prints.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Imports {
+struct NodeImports {
     executable: PathBuf,
     /// The folders that are searched wherever a source lies.
     global_paths: Vec<PathBuf>,
@@ -29,19 +33,21 @@ impl Toolchain for JavaScript {
         let run = "node --max-old-space-size={memory_mib} --stack-size={stack_kib} {source}";
         Language {
             extra_memory: Size::from_mib(96),
+            template: TEMPLATE,
             ..Language::new("javascript", "js mjs cjs", "node --check {source}", run)
         }
     }
 
-    fn knows_runner(&self, runner: &str) -> bool {
-        ["node", "nodejs"].contains(&runner)
+    fn runs(&self, language: &Language) -> bool {
+        matches!(language.runner_family().as_str(), "node" | "nodejs")
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
-        let runs_on_node = self.knows_runner(&job.language.runner_family());
-        let node = match runs_on_node {
-            true => job.product.runner.clone(),
-            false => tools::find("node", &job.settings.root),
+        let runs_on_node = self.runs(job.language);
+        let node = if runs_on_node {
+            job.product.runner.clone()
+        } else {
+            tools::find("node", &job.settings.root)
         };
         if let Some(node) = node {
             let imports = choose_main(job, &node).map_err(|failure| unusable(job, failure))?;
@@ -62,8 +68,8 @@ impl Toolchain for JavaScript {
 }
 
 /// Takes the first candidate that no other imports.
-fn choose_main(job: &mut Job<'_>, node: &Path) -> Result<Imports, BuildError> {
-    let mut found: Vec<(PathBuf, Imports)> = Vec::new();
+fn choose_main(job: &mut Job<'_>, node: &Path) -> Result<NodeImports, BuildError> {
+    let mut found: Vec<(PathBuf, NodeImports)> = Vec::new();
     for candidate in job.main_candidates() {
         let script = [
             "--expose-internals",

@@ -5,6 +5,10 @@ const fs = require("fs");
 // @ts-expect-error Node's type definitions leave `globalPaths` out.
 const { createRequire, globalPaths } = require("module");
 
+const PROGRAM_CALLS = ["log", "write", "main"];
+/** What a module calls to fill its tables and to export them. */
+const SETUP_CALLS = "push pop fill set add sort reverse assign freeze defineProperty".split(" ");
+
 /** @typedef {{ type: string, [field: string]: any }} Syntax */
 
 /**
@@ -70,17 +74,70 @@ function modulesOf(path) {
 }
 
 /**
- * Whether it neither prints, nor calls `main`, nor asks if it is the main file, when it is run.
+ * @param {Syntax} node
+ * @returns {boolean}
+ */
+function isDefinition(node) {
+  return /Function|Class/.test(node.type);
+}
+
+/**
+ * The functions and classes of a file, by name.
+ * @param {Syntax} tree
+ * @returns {Map<string, Syntax>}
+ */
+function definitionsOf(tree) {
+  const definitions = new Map();
+  for (const node of nodesOf(tree, () => true)) {
+    const value = node.type === "VariableDeclarator" ? node.init : node;
+    if (node.id && node.id.name && value && isDefinition(value)) {
+      definitions.set(node.id.name, value);
+    }
+  }
+  return definitions;
+}
+
+/**
+ * The top level, and the functions and classes that it calls or hands to a call.
+ * @param {Syntax} tree
+ * @param {Map<string, Syntax>} definitions
+ * @returns {Set<Syntax>}
+ */
+function reachable(tree, definitions) {
+  const nodes = new Set(nodesOf(tree, (node) => !isDefinition(node)));
+  for (const node of nodes) {
+    for (const part of node.callee ? [node.callee, ...node.arguments] : []) {
+      const called = isDefinition(part) ? part : definitions.get(part.name);
+      if (called && !nodes.has(called)) nodesOf(called, () => true).forEach((n) => nodes.add(n));
+    }
+  }
+  return nodes;
+}
+
+/**
+ * The name of the function or method that a node calls, unless that is one of `Math`.
+ * @param {Syntax} node
+ * @returns {string}
+ */
+function calledName(node) {
+  const callee = node.type === "CallExpression" ? node.callee : {};
+  if (callee.object && callee.object.name === "Math") return "";
+  return (callee.property || callee).name || "";
+}
+
+/**
+ * Whether it never asks if it is the main file, and running it only defines things and fills tables.
  * @param {string} path
  * @returns {boolean}
  */
 function isInert(path) {
-  const topLevel = nodesOf(parse(path), (node) => !/Function|Class/.test(node.type));
-  return !topLevel.some((node) => {
-    const callee = node.type === "CallExpression" ? node.callee : {};
+  const tree = parse(path);
+  const definitions = definitionsOf(tree);
+  const harmless = new Set(["", "require", "forEach", ...SETUP_CALLS, ...definitions.keys()]);
+  return ![...reachable(tree, definitions)].some((node) => {
     const asksIfMain = node.type === "MemberExpression" && node.property.name === "main";
-    const prints = callee.property && ["log", "write"].includes(callee.property.name);
-    return asksIfMain || callee.name === "main" || (prints && callee.object.name !== "Math");
+    const acts = node.type === "ExpressionStatement" && !harmless.has(calledName(node.expression));
+    return asksIfMain || acts || PROGRAM_CALLS.includes(calledName(node));
   });
 }
 

@@ -1,4 +1,5 @@
-//! The built-in languages. What is particular to one of them lies in its file.
+//! The table of languages. A built-in one is a file here that implements `Toolchain`, and a line
+//! in `BUILT_IN`.
 
 mod c;
 mod cargo;
@@ -8,10 +9,15 @@ mod javascript;
 mod python;
 mod rust;
 
-use super::job::Job;
-use super::{BuildError, Language};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::Arc;
 
-pub const BUILT_IN: &[&dyn Toolchain] = &[
+use super::toolchain::Toolchain;
+use super::{Language, Source};
+use crate::error::{Error, Result};
+
+const BUILT_IN: &[&dyn Toolchain] = &[
     &rust::Rust,
     &c::C,
     &c::Cpp,
@@ -21,49 +27,65 @@ pub const BUILT_IN: &[&dyn Toolchain] = &[
     &javascript::JavaScript,
 ];
 
-pub trait Toolchain: Sync {
-    /// Its entry in the table of languages, which `judge.toml` may change.
-    fn language(&self) -> Language;
-
-    /// Whether it also serves a language of the user's that is run by `runner`, such as `pypy`.
-    fn knows_runner(&self, _runner: &str) -> bool {
-        false
-    }
-
-    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError>;
+/// `None` for a language that only `judge.toml` describes.
+pub fn toolchain_of(language: &Language) -> Option<&'static dyn Toolchain> {
+    let mut toolchains = BUILT_IN.iter().copied();
+    let by_runner = toolchains
+        .clone()
+        .find(|toolchain| toolchain.runs(language));
+    by_runner.or_else(|| toolchains.find(|toolchain| toolchain.language().name == language.name))
 }
 
-/// For a language that only `judge.toml` describes.
-pub struct Plain;
+/// Where two languages claim an extension, the earlier has it.
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Arc<Language>>);
 
-impl Toolchain for Plain {
-    fn language(&self) -> Language {
-        Language::new("", "", "", "")
-    }
-
-    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
-        job.compile()
-    }
-}
-
-/// An interpreter that cannot answer a simple question is not the source's fault.
-fn unusable(job: &Job<'_>, failure: BuildError) -> BuildError {
-    match failure {
-        BuildError::Rejected(cause) | BuildError::Unusable { cause, .. } => BuildError::Unusable {
-            tool: job.language.run[0].clone(),
-            cause,
-        },
-        other => other,
+impl Default for Languages {
+    fn default() -> Languages {
+        Languages(
+            BUILT_IN
+                .iter()
+                .map(|toolchain| Arc::new(toolchain.language()))
+                .collect(),
+        )
     }
 }
 
-/// Uses `real` in place of the interpreter as it was found, which may be a version manager's script.
-fn replace_runner(job: &mut Job<'_>, real: std::path::PathBuf) {
-    if !real.is_file() {
-        return;
+impl Languages {
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
     }
-    if job.compiler == job.product.runner {
-        job.compiler = Some(real.clone());
+
+    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| language.name == name)
     }
-    job.product.runner = Some(real);
+
+    pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| language.claims(path))
+    }
+
+    /// Adds a language, or replaces the one of that name.
+    pub fn set(&mut self, language: Language) {
+        self.0.retain(|known| known.name != language.name);
+        self.0.insert(0, Arc::new(language));
+    }
+
+    pub fn source(&self, path: &Path) -> Result<Source> {
+        let language = self.of(path).cloned();
+        match path.metadata() {
+            Err(error) => Err(Error::at(path, error)),
+            Ok(file) if !file.is_file() => Err(Error::at(path, "this is not a file")),
+            Ok(file) if language.is_none() && file.permissions().mode() & 0o111 == 0 => {
+                Err(Error::at(
+                    path,
+                    "this file is neither in a known language nor executable; `[languages.NAME]` in judge.toml adds a language",
+                ))
+            }
+            Ok(_) => Ok(Source {
+                path: path.into(),
+                language,
+                bundle: None,
+            }),
+        }
+    }
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Toolchain, replace_runner, unusable};
 use crate::build::environment::search_path;
 use crate::build::job::Job;
+use crate::build::toolchain::{Toolchain, replace_runner, unusable};
 use crate::build::{BuildError, Language, tools};
 
 /// Prints its own path, the base of the user's packages and its search path. Python 2 takes it too.
@@ -15,11 +15,22 @@ const LOCATE: &str = "import site, sys; \
 const CHECK_SYNTAX: &str = "import sys; sys.tracebacklimit = 0; \
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
+const TEMPLATE: &str = "\
+import sys
+
+
+def main() -> None:
+    tokens: list[str] = sys.stdin.read().split()
+
+
+main()
+";
+
 pub struct Python;
 
 /// What `python_imports.py` prints.
 #[derive(Deserialize)]
-struct Imports {
+struct PythonImports {
     modules: Vec<PathBuf>,
     unresolved: Vec<String>,
     is_inert: bool,
@@ -31,16 +42,17 @@ impl Toolchain for Python {
             compile: ["python3", "-I", "-c", CHECK_SYNTAX, "{source}"]
                 .map(String::from)
                 .into(),
+            template: TEMPLATE,
             ..Language::new("python", "py py3", "", "python3 -B {source}")
         }
     }
 
-    fn knows_runner(&self, runner: &str) -> bool {
-        ["python", "pypy"].contains(&runner)
+    fn runs(&self, language: &Language) -> bool {
+        matches!(language.runner_family().as_str(), "python" | "pypy")
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
-        let python = if self.knows_runner(&job.language.runner_family()) {
+        let python = if self.runs(job.language) {
             locate(job)?;
             job.product.runner.clone()
         } else {
@@ -74,7 +86,7 @@ fn locate(job: &mut Job<'_>) -> Result<(), BuildError> {
 
 /// Takes the first candidate that does something when it is run, and notes what it imports.
 fn choose_main(job: &mut Job<'_>, python: &Path) -> Result<(), BuildError> {
-    let mut found: Vec<(PathBuf, Imports)> = Vec::new();
+    let mut found: Vec<(PathBuf, PythonImports)> = Vec::new();
     for candidate in job.main_candidates() {
         let mut step =
             job.step([python])

@@ -14,6 +14,10 @@ from importlib.machinery import PathFinder
 
 STANDARD_NAMES: frozenset[str] = getattr(sys, "stdlib_module_names", frozenset())
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+PROGRAM_CALLS = {"print", "write", "input", "main"}
+# What a module calls to fill its tables and to set itself up.
+SETUP_CALLS = {"append", "extend", "insert", "add", "update", "pop", "sort", "reverse"}
+SETUP_CALLS |= {"__init__", "seed", "setrecursionlimit"}
 
 
 def parse(path: str) -> ast.Module:
@@ -67,16 +71,36 @@ def top_level(node: ast.AST) -> Iterator[ast.AST]:
             yield from top_level(child)
 
 
+def reachable(tree: ast.Module, definitions: dict[str, ast.AST]) -> list[ast.AST]:
+    """The top level, and the functions and classes that it calls or hands to a call."""
+    nodes, unseen = list(top_level(tree)), dict(definitions)
+    for node in nodes:
+        if isinstance(node, ast.Call):
+            for part in [node.func, *node.args, *(keyword.value for keyword in node.keywords)]:
+                if isinstance(part, ast.Name) and part.id in unseen:
+                    nodes.extend(ast.walk(unseen.pop(part.id)))
+    return nodes
+
+
 def is_inert(path: str) -> bool:
-    """Whether it has no `__main__` guard, and neither prints nor calls `main` when it is run."""
-    name = os.path.splitext(os.path.basename(path))[0]
-    for node in top_level(parse(path)):
+    """Whether it has no `__main__` guard, and running it only defines things and fills tables."""
+    tree = parse(path)
+    definitions: dict[str, ast.AST] = {
+        node.name: node
+        for node in ast.walk(tree)
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef))
+    }
+    harmless = {*SETUP_CALLS, *definitions}
+    # Who imports `math` hardly means the file beside it, unless that only defines things.
+    if os.path.splitext(os.path.basename(path))[0] in STANDARD_NAMES:
+        harmless.clear()
+    for node in reachable(tree, definitions):
         if isinstance(node, ast.Constant) and node.value == "__main__":
             return False
-        if called_name(node) in ("print", "write", "input", "main"):
+        if called_name(node) in PROGRAM_CALLS:
             return False
-        # Who imports `math` hardly means the file beside it, unless that only defines things.
-        if name in STANDARD_NAMES and isinstance(node, ast.Expr) and called_name(node.value):
+        unused_value = node.value if isinstance(node, ast.Expr) else None
+        if isinstance(unused_value, ast.Call) and called_name(unused_value) not in harmless:
             return False
     return True
 
@@ -88,15 +112,15 @@ def main() -> None:
     while pending:
         path = pending.pop()
         for dots, name in imports(parse(path)):
-            parts = name.split(".")
+            top_name = name.partition(".")[0]
             if dots:
                 files = find(name, [os.path.normpath(os.path.join(path, *[".."] * dots))])
-            elif parts[0] in sys.builtin_module_names:
+            elif top_name in sys.builtin_module_names:
                 continue
             else:
                 files = find(name, search_path)
-            if not files and parts[0] not in STANDARD_NAMES:
-                unresolved.update(parts)
+            if not files and not dots and top_name not in STANDARD_NAMES:
+                unresolved.add(top_name)
             for file in files:
                 if os.path.realpath(file) not in seen:
                     seen.add(os.path.realpath(file))

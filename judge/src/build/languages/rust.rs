@@ -1,9 +1,19 @@
 //! Rust. Bare `rustc` is quicker than Cargo, so it builds whatever needs nothing from a package.
 
-use super::Toolchain;
-use super::cargo::Package;
+use super::cargo::CargoPackage;
 use crate::build::job::Job;
+use crate::build::toolchain::Toolchain;
 use crate::build::{BuildError, Language, tools};
+
+const TEMPLATE: &str = "\
+use std::io;
+
+fn main() -> io::Result<()> {
+    let input: String = io::read_to_string(io::stdin())?;
+    let mut _tokens = input.split_ascii_whitespace();
+    Ok(())
+}
+";
 
 pub struct Rust;
 
@@ -13,31 +23,38 @@ impl Toolchain for Rust {
         Language::new("rust", "rs", compile, "{binary}")
             .with_static_flags("-Ctarget-feature=+crt-static")
             .with_debug_flags("-Copt-level=1 -g -Cdebug-assertions -Coverflow-checks")
+            .with_template(TEMPLATE)
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         if job.language.compile.is_empty() {
             return Ok(());
         }
-        let Some(package) = Package::around(job)? else {
+        let Some(package) = CargoPackage::around(job)? else {
             return with_rustc(job);
         };
         let has_own_command = job.language.compile != self.language().compile;
-        if package.changes_meaning() && !has_own_command {
-            // The file may merely lie under a package that it has nothing to do with.
-            return package
-                .build(job)
-                .or_else(|failure| with_rustc(job).map_err(|_| failure));
+        if !has_own_command && package.changes_meaning(job) {
+            return package.build(job);
         }
-        match with_rustc(job) {
-            Err(BuildError::Rejected(errors))
-                if package.offers_more() || errors.contains("CARGO_") =>
-            {
-                package.build(job)
-            }
-            result => result,
+        let result = with_rustc(job);
+        let needs_cargo = match &result {
+            Ok(()) => !has_own_command && reads_cargo_variables(job),
+            Err(BuildError::Rejected(errors)) => package.offers_more() || errors.contains("CARGO_"),
+            Err(_) => false,
+        };
+        if needs_cargo {
+            package.build(job)
+        } else {
+            result
         }
     }
+}
+
+/// Whether the source just compiled asks for one, as `option_env!("CARGO_PKG_NAME")` does.
+fn reads_cargo_variables(job: &Job<'_>) -> bool {
+    let rules = std::fs::read_to_string(job.dependency_file()).unwrap_or_default();
+    rules.contains("# env-dep:CARGO")
 }
 
 fn with_rustc(job: &mut Job<'_>) -> Result<(), BuildError> {

@@ -195,6 +195,8 @@ fn opening(path: PathBuf, flags: i32) -> FileEvent {
         FileEvent::Read(path)
     } else if flags & (libc::O_TRUNC | libc::O_EXCL) != 0 {
         FileEvent::Create(path)
+    } else if flags & libc::O_ACCMODE == libc::O_RDWR {
+        FileEvent::Update(path)
     } else {
         FileEvent::Write(path)
     }

@@ -4,10 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Mode;
+use super::product::BINARY;
 use crate::model::Size;
-
-/// The name of the compiled file within the build folder.
-pub const BINARY: &str = "program";
 
 pub struct Placeholders<'a> {
     /// Takes the place of the command's first word.

@@ -1,0 +1,186 @@
+//! Tells from a failed command whether the source is at fault, or the machine.
+
+use std::path::{Path, PathBuf};
+
+use super::BuildError;
+use super::record::Record;
+use super::step::Step;
+use crate::error::{Error, Result};
+use crate::exec::{Exit, Hidden, Observed, Stop, free_room};
+use crate::model::{Size, show_duration};
+
+pub fn classify(step: &Step, observed: &Observed, output: &str) -> BuildError {
+    let errors = first_errors(output);
+    let limit = match observed.stop {
+        Some(Stop::Cpu | Stop::Wall) => Some(show_duration(step.limits.time)),
+        Some(Stop::Memory) => Some(step.limits.memory.to_string()),
+        _ => None,
+    };
+    if let Some(limit) = limit {
+        return BuildError::Rejected(format!("the build took more than {limit}\n{errors}"));
+    }
+    // A shell's codes for a command that cannot be run, and for one that was killed from outside.
+    let did_not_run = matches!(
+        observed.exit,
+        Exit::Code(126 | 127 | 137 | 143) | Exit::Signal(_)
+    );
+    if observed.stop.is_none() && (did_not_run || was_killed(output)) {
+        return BuildError::Unusable {
+            tool: step.words[0].display().to_string(),
+            cause: errors,
+        };
+    }
+    if errors.is_empty() {
+        return BuildError::Rejected("the compiler failed without a word".into());
+    }
+    BuildError::Rejected(errors)
+}
+
+/// A compiler that runs out of room removes its files, so the disk need not be full afterwards.
+pub fn check_disks(output: &str, folders: [&Path; 2]) -> Result<()> {
+    let rooms = folders
+        .into_iter()
+        .filter_map(|folder| Some((free_room(folder)?, folder)));
+    let Some((room, folder)) = rooms.min() else {
+        return Ok(());
+    };
+    let enough = if reports(output, "no space left on device") {
+        Size::from_mib(4096)
+    } else {
+        Size::from_mib(4)
+    };
+    if room < enough {
+        let message = format!("the disk is full: {room} is too little for a build");
+        return Err(Error::at(folder, message));
+    }
+    if reports(output, "quota exceeded") {
+        return Err(Error::at(folder, "the disk is full: your quota is used up"));
+    }
+    Ok(())
+}
+
+pub fn check_renames(output: &str) -> Result<()> {
+    if reports(output, "invalid cross-device link") {
+        return Err(Error::new(
+            "before Linux 5.19, a confined build cannot move files between folders; use --sandbox off",
+        ));
+    }
+    Ok(())
+}
+
+/// The sandbox opens a folder above the cases entry by entry, so a new file there cannot be read.
+pub fn check_intermediates(output: &str, record: &Record, hidden: &Hidden) -> Result<()> {
+    if !output.to_lowercase().contains("permission denied") {
+        return Ok(());
+    }
+    let is_unreadable = |path: &&PathBuf| {
+        let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+        folder.is_some_and(|folder| hidden.lies_under(&folder))
+    };
+    match record.intermediates.iter().filter(is_unreadable).min() {
+        Some(path) => Err(Error::at(
+            path,
+            "a confined build cannot read what it writes here; make `compile` write it under {folder}, or use --sandbox off",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// The sandbox only keeps a build from reading the cases.
+pub fn check_cases_unwritten(record: &Record, hidden: &Hidden) -> Result<()> {
+    match record
+        .written
+        .iter()
+        .find(|path| hidden.covers_target_of(path))
+    {
+        Some(path) => Err(Error::at(
+            path,
+            "a build wrote to this file, which lies among the cases; check it before you judge again",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Whether a tool ends a message with this error of the system's, rather than quoting a source.
+fn reports(output: &str, system_error: &str) -> bool {
+    let output = output.to_lowercase();
+    let next_lines = output.lines().skip(1).chain([""]);
+    output.lines().zip(next_lines).any(|(line, next)| {
+        let message = line.split(" (os error ").next().unwrap_or(line);
+        message
+            .trim_end_matches(['\'', ')', '.'])
+            .ends_with(system_error)
+            && !quotes_source(line, next)
+    })
+}
+
+/// Compilers number the lines that they quote or underline them, and repeat an `#error`.
+fn quotes_source(line: &str, next: &str) -> bool {
+    let is_numbered = line
+        .split_once(" |")
+        .is_some_and(|(margin, _)| margin.trim().parse::<u32>().is_ok());
+    let is_underlined = next.contains('^') && next.chars().all(|mark| " \t^~".contains(mark));
+    is_numbered || is_underlined || line.contains("#error") || line.contains("#warning")
+}
+
+pub fn is_from_linker(errors: &str) -> bool {
+    ["ld:", "linking with", "linker", "-static"]
+        .iter()
+        .any(|sign| errors.contains(sign))
+}
+
+/// How GCC and Clang say that one of their own processes was killed, as when memory runs short.
+fn was_killed(output: &str) -> bool {
+    let signs = [
+        "fatal error: Killed signal terminated program",
+        "error: unable to execute command: Killed",
+    ];
+    output.lines().any(|line| {
+        line.split_once(": ")
+            .is_some_and(|(_, rest)| signs.iter().any(|sign| rest.starts_with(sign)))
+    })
+}
+
+/// Warnings may come first and crowd the errors out.
+fn first_errors(output: &str) -> String {
+    const CONTEXT: usize = 3;
+    let lines: Vec<&str> = output.lines().collect();
+    let first = lines
+        .iter()
+        .position(|line| line.contains("error"))
+        .unwrap_or(0);
+    let start = if first > 2 * CONTEXT {
+        first - CONTEXT
+    } else {
+        0
+    };
+    lines[start..]
+        .iter()
+        .map(|line| format!("{line}\n"))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::reports;
+
+    #[test]
+    fn a_tools_own_message_is_told_from_a_quoted_source() {
+        for own in [
+            "a.c:5:1: fatal error: error writing to a.s: Disk quota exceeded\n    5 | }\n      | ^",
+            "a.s: Fatal error: can't write 4 bytes to section .text: 'Disk quota exceeded'",
+            "error: failed to write a.o: Disk quota exceeded (os error 122)",
+            "write a.out: disk quota exceeded",
+        ] {
+            assert!(reports(own, "quota exceeded"), "{own}");
+        }
+        for quoted in [
+            "    2 | int main() { oops // Quota exceeded",
+            "print('Quota exceeded'\n     ^",
+            "a.c:1:2: error: #error Quota exceeded",
+            "a.go:3:5: cannot use \"quota exceeded\" as int value",
+        ] {
+            assert!(!reports(quoted, "quota exceeded"), "{quoted}");
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What a build leaves behind.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// The name of the compiled file within the build's folder.
+pub const BINARY: &str = "program";
+/// The folder within the build's folder that a bundle is copied to.
+pub const STAGE: &str = "src";
+
+/// What a build has found out about its program.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Product {
+    /// The file that starts it.
+    pub main: PathBuf,
+    /// The JVM class that starts it.
+    pub class: String,
+    /// Its interpreter, behind whatever a version manager has put in front.
+    pub runner: Option<PathBuf>,
+    pub variables: Vec<(OsString, OsString)>,
+    /// What it needs to read, beyond its own folder and its runner's installation.
+    pub readable: Vec<PathBuf>,
+    /// The user's other files that the language says it uses.
+    pub modules: Vec<PathBuf>,
+    /// Names that it imports and that were not found; it may add their folder when it runs.
+    pub unresolved: Vec<String>,
+    /// It only defines things, and would do nothing if it were run.
+    pub is_inert: bool,
+}

@@ -1,0 +1,42 @@
+//! How programs are to be built.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::exec::Hidden;
+use crate::model::Size;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mode {
+    #[default]
+    Plain,
+    /// With sanitizers and overflow checks.
+    Debug,
+}
+
+impl Mode {
+    /// The macro, `cfg` or variable by which a program knows where it runs.
+    pub(super) fn flag(self) -> &'static str {
+        match self {
+            Mode::Plain => "ONLINE_JUDGE",
+            Mode::Debug => "LOCAL",
+        }
+    }
+}
+
+/// What a problem says about the building of its programs.
+#[derive(Clone)]
+pub struct BuildSettings {
+    /// What the paths in a language's commands are relative to.
+    pub root: PathBuf,
+    pub libraries: Vec<PathBuf>,
+    /// A script anywhere under this folder may read all of it.
+    pub solution_folder: Option<PathBuf>,
+    /// `None` if nothing is confined.
+    pub hidden: Option<Arc<Hidden>>,
+    /// The memory limit of runs, which a command may mention.
+    pub memory: Size,
+    /// For each command of a build.
+    pub time_limit: Duration,
+}

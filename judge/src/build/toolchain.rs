@@ -1,0 +1,40 @@
+//! What each built-in language implements, and what several of them share.
+
+use std::path::PathBuf;
+
+use super::job::Job;
+use super::{BuildError, Language};
+
+pub trait Toolchain: Sync {
+    /// Its entry in the table of languages, which `judge.toml` may change.
+    fn language(&self) -> Language;
+
+    /// Whether `language` runs on its runtime, whatever its name, as one that uses `pypy` does.
+    fn runs(&self, _language: &Language) -> bool {
+        false
+    }
+
+    fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError>;
+}
+
+/// An interpreter that cannot answer a simple question is not the source's fault.
+pub fn unusable(job: &Job<'_>, failure: BuildError) -> BuildError {
+    match failure {
+        BuildError::Rejected(cause) | BuildError::Unusable { cause, .. } => BuildError::Unusable {
+            tool: job.language.run[0].clone(),
+            cause,
+        },
+        other => other,
+    }
+}
+
+/// Uses `real` in place of the interpreter as it was found, which may be a version manager's script.
+pub fn replace_runner(job: &mut Job<'_>, real: PathBuf) {
+    if !real.is_file() {
+        return;
+    }
+    if job.compiler == job.product.runner {
+        job.compiler = Some(real.clone());
+    }
+    job.product.runner = Some(real);
+}
