@@ -56,6 +56,18 @@ pub enum State {
     },
 }
 
+impl State {
+    /// The place and the contents, for a file whose contents are known.
+    fn hashed_file(&self) -> Option<(u64, u128)> {
+        match self {
+            State::File {
+                place, contents, ..
+            } => Some((*place, (*contents)?)),
+            _ => None,
+        }
+    }
+}
+
 /// Looks at paths as a build would see them. It remembers where folders lead, so it is short-lived.
 #[derive(Default)]
 pub struct Inspector<'a> {
@@ -81,23 +93,10 @@ impl<'a> Inspector<'a> {
 
     /// A fresh checkout has new stamps on the same contents, and is unchanged.
     pub fn is_unchanged(&mut self, input: &BuildInput) -> bool {
-        match (
-            &input.state,
-            self.state(&input.path, input.used, Some(&input.state)),
-        ) {
-            (
-                State::File {
-                    place,
-                    contents: Some(contents),
-                    ..
-                },
-                State::File {
-                    place: place_now,
-                    contents: contents_now,
-                    ..
-                },
-            ) => *place == place_now && Some(*contents) == contents_now,
-            (before, now) => *before == now,
+        let now = self.state(&input.path, input.used, Some(&input.state));
+        match input.state.hashed_file() {
+            Some(before) => now.hashed_file() == Some(before),
+            None => now == input.state,
         }
     }
 
@@ -153,8 +152,8 @@ impl<'a> Inspector<'a> {
     /// The real path, and what is there.
     fn resolve(&mut self, path: &Path) -> Option<(PathBuf, Metadata)> {
         let metadata = path.symlink_metadata().ok()?;
-        if let (false, Some(folder), Some(name)) =
-            (metadata.is_symlink(), path.parent(), path.file_name())
+        if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
+            && !metadata.is_symlink()
         {
             return Some((self.real_folder(folder)?.join(name), metadata));
         }

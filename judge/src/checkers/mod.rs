@@ -35,6 +35,11 @@ pub trait BuiltInChecker: Debug + Send + Sync {
 
     fn shared(&self) -> Arc<dyn BuiltInChecker>;
 
+    /// The same checker for answers that are not decoded, and so keep a byte-order mark.
+    fn for_raw_answers(&self) -> Arc<dyn BuiltInChecker> {
+        self.shared()
+    }
+
     /// There is an `answer` if it `needs_answer`.
     fn check(
         &self,
@@ -79,6 +84,8 @@ pub struct ModelAnswer {
     /// A shortest play, or else the board alone.
     pub replay: Replay,
     pub is_solvable: bool,
+    /// Of a right output to any input.
+    pub max_output_lines: usize,
 }
 
 #[derive(Debug, thiserror::Error)]

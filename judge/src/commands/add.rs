@@ -25,7 +25,7 @@ pub fn add(
         Some(name) => CaseName::Given(name.trim_end_matches(".in").into()),
         None => save::free_name(&problem, "case"),
     };
-    let (mut session, built) = context.build_jury(problem.clone(), answer.is_none())?;
+    let (mut session, built) = context.build_jury(problem.clone(), answer)?;
     let input = context.read_stdin(session.temp())?;
     if input.size()? == 0 {
         return Err(Error::new(

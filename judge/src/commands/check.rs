@@ -24,7 +24,7 @@ pub fn check(context: &Context, arguments: &CheckArgs) -> Result<Status> {
         .map_or(&problem.default_options, |case| &case.options)
         .clone();
 
-    let (mut session, built) = context.build_jury(problem, answer.is_none())?;
+    let (mut session, built) = context.build_jury(problem, answer.as_deref())?;
     let input = context.read(&arguments.input, session.temp())?;
     let output = context.read(&arguments.output, session.temp())?;
     let worker = session.pool.worker();

@@ -38,12 +38,12 @@ impl Context {
     pub fn build_jury(
         &self,
         problem: Arc<Problem>,
-        needs_reference: bool,
+        given_answer: Option<&Path>,
     ) -> Result<(Session, BuiltProblem)> {
         let mut session = Session::new(SessionSettings::default(), &self.cancel)?;
         let needs = Needs {
             judging: true,
-            reference: needs_reference,
+            reference: given_answer.is_none(),
             ..Needs::NOTHING
         };
         let task = Task::without_solutions(problem);

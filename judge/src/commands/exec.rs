@@ -33,8 +33,10 @@ pub fn exec(context: &Context, arguments: &ExecArgs) -> Result<Status> {
     };
 
     let is_typed = io::stdin().is_terminal();
+    // A rule of the contest is about judging, and nothing is judged here.
+    let may_write_files = true;
     let mut executable = Executable {
-        profile: program.untrusted(built.limits, true),
+        profile: program.untrusted(built.limits, may_write_files),
         program: program.clone(),
     };
     executable.profile.streams = Streams::Live;
@@ -122,7 +124,7 @@ fn run_live(
     }
     let observed = running.finish()?;
     drop(running);
-    executable.vouch_for(worker, observed)
+    executable.rule_out_set_up_faults(worker, observed)
 }
 
 fn failure(

@@ -183,11 +183,22 @@ fn has_contents(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
+/// White space is passed over, since a report may have been formatted anew.
 fn is_report(path: &Path) -> bool {
-    let head = Data::File(path.into()).head(16).unwrap_or_default();
-    FORMATS
+    let visible = |bytes: &[u8]| -> Vec<u8> {
+        bytes
+            .iter()
+            .copied()
+            .filter(|byte| !byte.is_ascii_whitespace())
+            .collect()
+    };
+    let head = visible(&Data::File(path.into()).head(1024).unwrap_or_default());
+    let starts = FORMATS
         .iter()
-        .any(|format| head.starts_with(format.first_bytes.as_bytes()))
+        .map(|format| visible(format.first_bytes.as_bytes()));
+    starts
+        .filter(|start| !start.is_empty())
+        .any(|start| head.starts_with(&start))
 }
 
 fn is_named_like_work(path: &Path) -> bool {

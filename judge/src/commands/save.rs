@@ -103,7 +103,7 @@ pub fn check_writable(problem: &Problem) -> Result<()> {
     match &problem.read_only_folder {
         Some(folder) => Err(Error::at(
             folder,
-            "the judge never writes into a contest package",
+            "the judge never writes into a contest package, so no case can be saved here",
         )),
         None => Ok(()),
     }

@@ -185,7 +185,7 @@ fn save_counterexamples(
 }
 
 fn save_input(session: &mut Session, built: &BuiltProblem, input: &[u8]) -> Result<PathBuf> {
-    let mut testcase = built.made_up(input);
+    let mut testcase = built.generated_testcase(input);
     // After Ctrl-C the reference cannot run, but it will answer the case whenever that is judged.
     if !session.cancel.is_requested() {
         built.answer(

@@ -41,7 +41,7 @@ impl Executable {
         let consumed = consume(&mut running)?;
         let observed = running.finish()?;
         drop(running);
-        Ok((consumed, self.vouch_for(worker, observed)?))
+        Ok((consumed, self.rule_out_set_up_faults(worker, observed)?))
     }
 
     pub(super) fn provide_files(&self, worker: &mut Worker, testcase: &Testcase) -> io::Result<()> {
@@ -51,7 +51,11 @@ impl Executable {
     }
 
     /// Fails if the machine or the judge, and not the program, may be behind what was observed.
-    pub fn vouch_for(&self, worker: &Worker, mut observed: Observed) -> Result<Observed> {
+    pub fn rule_out_set_up_faults(
+        &self,
+        worker: &Worker,
+        mut observed: Observed,
+    ) -> Result<Observed> {
         self.program.check_unedited()?;
         if observed.exit != Exit::Code(0) {
             self.program.check_intact()?;

@@ -98,7 +98,7 @@ impl BuiltProblem {
         };
         let (observed, result) =
             Interaction::start(worker, run, interactor, &files, &notes)?.finish()?;
-        Ok((solution.vouch_for(worker, observed)?, result))
+        Ok((solution.rule_out_set_up_faults(worker, observed)?, result))
     }
 
     /// `None` where the interactor's acceptance is the whole verdict.

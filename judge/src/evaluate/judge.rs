@@ -111,7 +111,7 @@ impl BuiltProblem {
             }
             None => self.batch_pass(worker, solution, input, testcase)?,
         };
-        self.vouch_for_jury(&pass.result)?;
+        self.rule_out_lost_jury(&pass.result)?;
         Ok(pass)
     }
 
@@ -228,8 +228,7 @@ impl BuiltProblem {
         if let Some(checker) = self.problem.built_in_checker()
             && let Some(model) = checker.solve(input)
         {
-            // The longest right output, of 16 moves and their count.
-            detail.output = excerpt(&output.head, output.size, 17);
+            detail.output = excerpt(&output.head, output.size, model.max_output_lines);
             detail.answer = model.output;
             let replay =
                 replay_among(&detail.evidence).or_else(|| checker.replay(input, &output.head));

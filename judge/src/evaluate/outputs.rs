@@ -9,7 +9,7 @@ use crate::checkers::BuiltInChecker;
 use crate::error::{At, Error, Result};
 use crate::exec::Worker;
 use crate::jury::{CheckerFiles, JUDGE_MESSAGE, contains};
-use crate::model::{CheckResult, Judgement, Reason, Verdict};
+use crate::model::{CheckResult, Judgement, Verdict};
 use crate::text::Data;
 
 /// How much of an input, an output or an answer a report shows.
@@ -64,7 +64,7 @@ impl BuiltProblem {
     }
 
     /// A checker that has lost its code may end just as one that rejects.
-    pub(super) fn vouch_for_jury(&self, result: &CheckResult) -> Result<()> {
+    pub(super) fn rule_out_lost_jury(&self, result: &CheckResult) -> Result<()> {
         for jury_program in self.checkers.iter().chain(&self.interactor) {
             jury_program.program.check_unedited()?;
             if !result.is_accepted() {
@@ -78,7 +78,10 @@ impl BuiltProblem {
     /// `worker` made. The reason in a judgement is shortened, so a program's own file is read.
     pub fn has_said(&self, worker: &Worker, judgement: &Judgement, text: &str) -> Result<bool> {
         if !self.has_jury_programs() {
-            let has_text = matches!(&judgement.reason, Reason::Said(words) if words.contains(text));
+            let has_text = judgement
+                .reason
+                .said()
+                .is_some_and(|words| words.contains(text));
             return Ok(judgement.verdict == Verdict::Wa && has_text);
         }
         let file = feedback_file(worker, JUDGE_MESSAGE);

@@ -51,7 +51,7 @@ impl BuiltProblem {
     }
 
     /// For an input that the judge has made itself.
-    pub fn made_up(&self, input: &[u8]) -> Testcase {
+    pub fn generated_testcase(&self, input: &[u8]) -> Testcase {
         Testcase::unanswered(
             Data::Bytes(input.into()),
             self.problem.default_options.clone(),

@@ -101,6 +101,15 @@ pub enum Hint {
 }
 
 impl Reason {
+    /// What a checker said, without the judge's additions.
+    pub fn said(&self) -> Option<&str> {
+        match self {
+            Reason::Said(words) => Some(words),
+            Reason::InPass { reason, .. } | Reason::Hinted { reason, .. } => reason.said(),
+            _ => None,
+        }
+    }
+
     pub fn add_hint(&mut self, hint: Hint) {
         let reason = Box::new(std::mem::take(self));
         *self = Reason::Hinted { reason, hint };

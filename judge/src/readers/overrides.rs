@@ -96,7 +96,12 @@ fn set_time_limit(problem: &mut Problem, time: Duration) {
 
 /// What the cases say to the old checker means nothing to the new one.
 fn replace_checker(problem: &mut Problem, checker: Checker) {
-    problem.checker = checker;
+    problem.checker = match checker {
+        Checker::BuiltIn(checker) if problem.raw_answers => {
+            Checker::BuiltIn(checker.for_raw_answers())
+        }
+        checker => checker,
+    };
     let of_cases = problem
         .cases
         .iter_mut()

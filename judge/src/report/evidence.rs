@@ -38,7 +38,10 @@ impl Section {
             Evidence::OwnPlay(replay) | Evidence::BestPlay(replay) => Section::of_replay(replay),
             Evidence::Interaction(transcript) => transcript_section(transcript),
             Evidence::Said { role, text } => Section::plain(format!("the {role} said"), text),
-            Evidence::Stored(text) => Section::plain("evidence", text),
+            Evidence::Stored(stored) => {
+                let (title, text) = stored.split_once(":\n").unwrap_or(("evidence", stored));
+                Section::plain(title, text)
+            }
         }
     }
 

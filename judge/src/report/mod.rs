@@ -24,7 +24,7 @@ pub struct ReportFormat {
     /// The name of its flag.
     pub name: &'static str,
     pub help: &'static str,
-    /// The usual extension of its files, and what every one of them starts with.
+    /// The usual extension of its files, and what every one of them starts with, if anything.
     pub extension: &'static str,
     pub first_bytes: &'static str,
     pub passes: PassDetails,

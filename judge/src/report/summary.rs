@@ -109,7 +109,7 @@ fn solutions_summary(result: &RunResult) -> String {
     } else if failed == 0 && result.status() == Status::Passed {
         format!("{solutions} did as expected in {runs}")
     } else if failed == 0 {
-        format!("no unexpected verdict for {solutions} in {runs}")
+        format!("{solutions} judged in {runs}")
     } else if total == 1 {
         format!("1 solution did not do as expected in {runs}")
     } else {

@@ -19,7 +19,7 @@ const DETAIL_BUDGET: usize = 4 << 20;
 
 /// Some solutions of one problem, and the cases to run them on.
 pub struct Batch<'a> {
-    pub problem: &'a BuiltProblem,
+    pub built: &'a BuiltProblem,
     pub cases: Vec<&'a Case>,
     solutions: Vec<BatchSolution<'a>>,
 }
@@ -41,7 +41,7 @@ pub struct BatchOptions {
 
 /// One solution on one case.
 struct CaseRun<'a> {
-    problem: &'a BuiltProblem,
+    built: &'a BuiltProblem,
     case: &'a Case,
     /// A case is prepared by the first worker to need it, and dropped after the last.
     testcase: Arc<OnceLock<Result<Testcase, TestcaseError>>>,
@@ -130,22 +130,22 @@ pub fn judge_batches(
 
 impl<'a> Batch<'a> {
     pub fn new(
-        problem: &'a BuiltProblem,
+        built: &'a BuiltProblem,
         solutions: &'a [BuiltSolution],
         limits: Limits,
     ) -> Batch<'a> {
-        let entry = |built: &'a BuiltSolution| BatchSolution {
-            executable: built
+        let entry = |own: &'a BuiltSolution| BatchSolution {
+            executable: own
                 .program
                 .as_ref()
                 .ok()
-                .map(|program| problem.executable(program, limits)),
-            expectation: &built.solution.expectation,
+                .map(|program| built.executable(program, limits)),
+            expectation: &own.solution.expectation,
             is_decided: AtomicBool::new(false),
         };
         Batch {
-            problem,
-            cases: problem.problem.cases.iter().collect(),
+            built,
+            cases: built.problem.cases.iter().collect(),
             solutions: solutions.iter().map(entry).collect(),
         }
     }
@@ -177,7 +177,7 @@ impl<'a> Batch<'a> {
                 for (case, testcase) in cases.iter().zip(&testcases) {
                     let testcase = testcase.clone();
                     runs.push(CaseRun {
-                        problem: self.problem,
+                        built: self.built,
                         case,
                         testcase,
                         solution,
@@ -222,7 +222,7 @@ impl CaseRun<'_> {
         // Even a case that nobody will run is checked, so that bad cases are found whatever the order.
         match self
             .testcase
-            .get_or_init(|| self.problem.prepare_case(worker, self.case))
+            .get_or_init(|| self.built.prepare_case(worker, self.case))
         {
             Err(TestcaseError::Invalid(error) | TestcaseError::Other(error)) => {
                 Outcome::BadCase(error.clone())
@@ -263,20 +263,17 @@ impl CaseRun<'_> {
 
     fn run(&self, worker: &mut Worker, testcase: &Testcase, explain: Explain) -> Result<Outcome> {
         let judgement = self
-            .problem
+            .built
             .judge(worker, self.executable, testcase, explain)?;
         let mut messages_found: Vec<String> = Vec::new();
         for message in self.solution.expectation.messages() {
-            if self.problem.has_said(worker, &judgement, message)? {
+            if self.built.has_said(worker, &judgement, message)? {
                 messages_found.push(message.into());
             }
         }
-        let warning = match self.problem.objection(testcase) {
-            Some(note) => Some(Diagnostic::at(
-                self.problem.problem.input_of(self.case),
-                note,
-            )),
-            None => self.problem.notes_warning(worker, testcase, &judgement)?,
+        let warning = match self.built.objection(testcase) {
+            Some(note) => Some(Diagnostic::at(self.built.problem.input_of(self.case), note)),
+            None => self.built.notes_warning(worker, testcase, &judgement)?,
         };
         let result = CaseResult {
             name: self.case.name.clone(),

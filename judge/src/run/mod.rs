@@ -43,16 +43,7 @@ pub fn grade(
         .baseline
         .map(|baseline| baseline.compare_plan(plan, &tasks));
     tasks.retain(|task| has_work(task, plan, diagnostics));
-    let mut problems = build_problems(session, tasks, Needs::GRADING, diagnostics)?;
-    for built in &problems {
-        built.report_build_errors(diagnostics);
-    }
-    problems.retain_mut(|built| {
-        derive_time_limit(session, built)
-            .map_err(|error| diagnostics.error(error))
-            .is_ok()
-    });
-    session.check_not_interrupted()?;
+    let problems = get_ready(session, tasks, diagnostics)?;
 
     let mut batches: Vec<Batch<'_>> = problems
         .iter()
@@ -61,12 +52,7 @@ pub fn grade(
     if let Some(shard) = options.shard {
         result.shard = Some(keep_shard(session, shard, &mut batches, options));
     }
-    if options.fail_fast
-        && problems
-            .iter()
-            .flat_map(|built| &built.solutions)
-            .any(fails_to_compile)
-    {
+    if options.fail_fast && problems.iter().any(has_unexpected_compile_error) {
         batches.iter_mut().for_each(Batch::run_nothing);
     }
     let batch_options = BatchOptions {
@@ -117,8 +103,30 @@ fn has_work(task: &Task, plan: &Plan, diagnostics: &mut Diagnostics) -> bool {
     false
 }
 
-fn fails_to_compile(built: &BuiltSolution) -> bool {
-    built.compile_errors().is_some() && !built.solution.expectation.permits_compile_error()
+/// Builds the problems and settles their time limits. One that fails at either is left out.
+fn get_ready(
+    session: &mut Session,
+    tasks: Vec<Task>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<BuiltProblem>> {
+    let mut ready: Vec<BuiltProblem> = Vec::new();
+    for mut built in build_problems(session, tasks, Needs::GRADING, diagnostics)? {
+        built.report_build_errors(diagnostics);
+        let derived = derive_time_limit(session, &mut built, diagnostics);
+        session.check_not_interrupted()?;
+        match derived {
+            Ok(()) => ready.push(built),
+            Err(error) => diagnostics.error(error),
+        }
+    }
+    Ok(ready)
+}
+
+fn has_unexpected_compile_error(problem: &BuiltProblem) -> bool {
+    let is_unexpected = |built: &BuiltSolution| {
+        built.compile_errors().is_some() && !built.solution.expectation.permits_compile_error()
+    };
+    problem.solutions.iter().any(is_unexpected)
 }
 
 /// Leaves each batch with this shard's cases. The cases of all problems are counted as one list.
@@ -130,7 +138,7 @@ fn keep_shard(
 ) -> ShardInfo {
     let identity = identity(
         session,
-        batches.iter().map(|batch| batch.problem),
+        batches.iter().map(|batch| batch.built),
         &options.runs_all_cases,
     );
     let mut first_parts: Vec<u64> = Vec::new();

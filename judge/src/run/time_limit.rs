@@ -14,7 +14,11 @@ use crate::session::Session;
 const PROVISIONAL: Duration = Duration::from_secs(30);
 
 /// Does nothing for a problem that has a limit.
-pub fn derive_time_limit(session: &mut Session, built: &mut BuiltProblem) -> Result<()> {
+pub fn derive_time_limit(
+    session: &mut Session,
+    built: &mut BuiltProblem,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
     let TimeLimitOrigin::Derived(Derivation {
         multiplier,
         resolution,
@@ -23,7 +27,7 @@ pub fn derive_time_limit(session: &mut Session, built: &mut BuiltProblem) -> Res
     else {
         return Ok(());
     };
-    let slowest = slowest_run(session, built)?;
+    let slowest = slowest_run(session, built, diagnostics)?;
     let steps = (slowest.as_secs_f64() * multiplier / resolution)
         .ceil()
         .max(1.0);
@@ -35,7 +39,11 @@ pub fn derive_time_limit(session: &mut Session, built: &mut BuiltProblem) -> Res
     Ok(())
 }
 
-fn slowest_run(session: &mut Session, built: &BuiltProblem) -> Result<Duration> {
+fn slowest_run(
+    session: &mut Session,
+    built: &BuiltProblem,
+    diagnostics: &mut Diagnostics,
+) -> Result<Duration> {
     let batch = Batch::new(
         built,
         &built.timed_solutions,
@@ -49,9 +57,8 @@ fn slowest_run(session: &mut Session, built: &BuiltProblem) -> Result<Duration> 
         runs_all_cases: false,
         explain: Explain::Failures,
     };
-    // Whatever is wrong with the cases comes up again when they are judged.
-    let mut diagnostics = Diagnostics::default();
-    let results = judge_batches(session, &[batch], options, &mut diagnostics).concat();
+    let mut own = Diagnostics::default();
+    let results = judge_batches(session, &[batch], options, &mut own).concat();
     session.check_not_interrupted()?;
 
     let mut slowest: Option<Duration> = None;
@@ -63,12 +70,15 @@ fn slowest_run(session: &mut Session, built: &BuiltProblem) -> Result<Duration> 
             }
         }
     }
-    slowest.ok_or_else(|| {
-        let cause = "the package gives no time limit, and no accepted submission ran here to derive one from; give --time-limit";
-        let error = Error { path: built.problem.read_only_folder.clone(), ..Error::new(cause) };
-        match diagnostics.errors().first() {
-            Some(first) => error.followed_by(format!("\n{first}")),
-            None => error,
-        }
+    if let Some(slowest) = slowest {
+        // Whatever is wrong with the cases comes up again when they are judged.
+        return Ok(slowest);
+    }
+    diagnostics.append(own);
+    let cause = "the package gives no time limit, and no accepted submission ran here \
+        to derive one from; give --time-limit";
+    Err(Error {
+        path: built.problem.read_only_folder.clone(),
+        ..Error::new(cause)
     })
 }

@@ -20,7 +20,7 @@ pub enum InputSource<'a> {
 
 #[derive(Clone, Copy)]
 pub struct RandomInputs<'a> {
-    pub problem: &'a BuiltProblem,
+    pub built: &'a BuiltProblem,
     pub source: InputSource<'a>,
     pub seed: u64,
 }
@@ -107,7 +107,7 @@ impl<'a> RandomInputs<'a> {
         if let Some(failure) = generator.failure(&observed) {
             return Err(error(format!("failed: {}", failure.reason)));
         }
-        match self.problem.clean(worker, Data::Bytes(text)) {
+        match self.built.clean(worker, Data::Bytes(text)) {
             Ok(input) => Ok(input.head(u64::MAX)?),
             Err(TestcaseError::Invalid(cause)) => Err(error(format!(
                 "printed an input that does not fit the shape: {cause}"

@@ -100,6 +100,6 @@ fn build_for_search(
     }
     let mut built = build_problem(session, task, needs, diagnostics)?;
     built.report_build_errors(diagnostics);
-    derive_time_limit(session, &mut built)?;
+    derive_time_limit(session, &mut built, diagnostics)?;
     Ok(built)
 }

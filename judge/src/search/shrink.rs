@@ -55,7 +55,7 @@ impl<'a> Shrinking<'a> {
             }
             InputSource::Generator(generator) => {
                 self.shrink_by_generator(inputs, generator);
-                if let Some(shape) = &inputs.problem.problem.shape
+                if let Some(shape) = &inputs.built.problem.shape
                     && let Some(input) = shape.read(&self.found.input)
                 {
                     self.shrink_by_shape(shape, input);

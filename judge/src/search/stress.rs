@@ -81,7 +81,7 @@ pub fn stress(
     let stress = Stress {
         tester: Tester::new(&problem),
         inputs: RandomInputs {
-            problem: &problem,
+            built: &problem,
             source,
             seed: budget.seed,
         },

@@ -103,7 +103,7 @@ impl<'a> Tester<'a> {
         reference: Option<&Executable>,
         is_chosen: impl Fn(usize) -> bool,
     ) -> Result<InputOutcome> {
-        let mut testcase = self.problem.made_up(input);
+        let mut testcase = self.problem.generated_testcase(input);
         match self.prepare(worker, &mut testcase, reference) {
             Ok(()) => {}
             Err(TestcaseError::Invalid(cause)) => return Ok(InputOutcome::RuledOut(cause)),
@@ -206,7 +206,7 @@ impl<'a> Tester<'a> {
             if let (Some(executable), Some(found)) =
                 (&solution.executable, &mut result.counterexample)
             {
-                let testcase = self.problem.made_up(&found.input);
+                let testcase = self.problem.generated_testcase(&found.input);
                 self.problem
                     .add_sandbox_hint(worker, executable, &testcase, &mut found.judgement);
             }

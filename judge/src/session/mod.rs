@@ -28,6 +28,7 @@ pub enum Sandbox {
     Auto,
     /// Refuse to run unconfined
     Require,
+    /// Never confine them
     Off,
 }
 

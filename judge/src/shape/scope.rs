@@ -21,15 +21,29 @@ pub struct Narrowing {
     range: Interval,
 }
 
-impl FromStr for Narrowing {
-    type Err = String;
+/// Why a `--set` cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum NarrowingError {
+    #[error("expected NAME=LO..HI, as in n=1..5")]
+    Malformed,
+    #[error("the range {} is empty", .0.range)]
+    Empty(Narrowing),
+    #[error("--set {given}: the shape has no numbers named `{}`{hint}", given.name)]
+    UnknownName { given: Narrowing, hint: String },
+    #[error("--set {given} leaves nothing of {current}")]
+    Disjoint {
+        given: Narrowing,
+        current: Narrowing,
+    },
+}
 
-    fn from_str(text: &str) -> Result<Narrowing, String> {
-        let Some(narrowing) = parse_narrowing(text) else {
-            return Err("expected NAME=LO..HI, as in n=1..5".into());
-        };
+impl FromStr for Narrowing {
+    type Err = NarrowingError;
+
+    fn from_str(text: &str) -> Result<Narrowing, NarrowingError> {
+        let narrowing = parse_narrowing(text).ok_or(NarrowingError::Malformed)?;
         if narrowing.range.is_empty() {
-            return Err(format!("the range {} is empty", narrowing.range));
+            return Err(NarrowingError::Empty(narrowing));
         }
         Ok(narrowing)
     }
@@ -77,7 +91,7 @@ impl Narrowable<'_> {
 }
 
 impl Shape {
-    pub fn narrowed(&self, narrowings: &[Narrowing]) -> Result<Shape, String> {
+    pub fn narrowed(&self, narrowings: &[Narrowing]) -> Result<Shape, NarrowingError> {
         let mut shape = self.clone();
         for narrowing in narrowings {
             shape.check_narrowing(narrowing)?;
@@ -124,18 +138,22 @@ impl Shape {
         scope
     }
 
-    fn check_narrowing(&self, narrowing: &Narrowing) -> Result<(), String> {
+    fn check_narrowing(&self, narrowing: &Narrowing) -> Result<(), NarrowingError> {
         let name = narrowing.name.as_str();
         let narrowables = self.narrowables();
         let Some(known) = narrowables.iter().find(|known| known.name == name) else {
             let hint = suggestion(name, narrowables.iter().map(|known| known.name));
-            return Err(format!(
-                "--set {narrowing}: the shape has no numbers named `{name}`{hint}"
-            ));
+            return Err(NarrowingError::UnknownName {
+                given: narrowing.clone(),
+                hint,
+            });
         };
         if known.range.intersection(narrowing.range).is_empty() {
             let current = known.narrowing_to(known.range);
-            return Err(format!("--set {narrowing} leaves nothing of {current}"));
+            return Err(NarrowingError::Disjoint {
+                given: narrowing.clone(),
+                current,
+            });
         }
         Ok(())
     }

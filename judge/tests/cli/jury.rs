@@ -451,3 +451,15 @@ fn words_in_an_exceptions_message_change_no_verdict() {
         .exits(2)
         .says("JE");
 }
+
+#[test]
+fn a_checker_that_asks_for_another_pass_has_not_accepted() {
+    let folder = Folder::problem(
+        "checker = { program = 'check', protocol = 'icpc' }",
+        &[("1", "1")],
+    );
+    folder
+        .script("check", "echo 2 > \"$3/nextpass.in\"; exit 42")
+        .script("solutions/p/a", "cat");
+    folder.judge("").exits(2).says("JE");
+}

@@ -284,6 +284,7 @@ fn a_report_replaces_neither_the_data_of_a_script_nor_an_answer_in_its_own_forma
             .says("would replace this file");
         assert_eq!(folder.read(name), text);
     }
+    folder.write("report.json", "{\n  \"schema\": 1\n}");
     for _ in 0..2 {
         folder.judge("./a --cases t --json report.json").exits(0);
     }

@@ -118,6 +118,14 @@ fn watch_judges_a_script_again_when_its_data_changes() {
     assert!(judge.until("watching").contains("PASSED"));
     folder.write("solutions/p/table.txt", "2");
     assert!(judge.until("watching").contains("got `2`"));
+
+    folder.write("solutions/p/run.log", "").script("b", "cat");
+    std::fs::rename(folder.path("b"), folder.path("solutions/p/b")).unwrap();
+    let round = judge.until("watching");
+    assert!(
+        round.contains("still failing, and not judged again: solutions/p/a"),
+        "{round}"
+    );
     assert_eq!(judge.signal(Signal::INT), Some(130));
 }
 

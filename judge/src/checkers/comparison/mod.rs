@@ -112,6 +112,13 @@ impl BuiltInChecker for Comparison {
         Arc::new(*self)
     }
 
+    fn for_raw_answers(&self) -> Arc<dyn BuiltInChecker> {
+        Arc::new(Comparison {
+            keeps_byte_order_mark: true,
+            ..*self
+        })
+    }
+
     fn check(
         &self,
         _: &Data,

@@ -68,6 +68,8 @@ impl BuiltInChecker for Puzzle {
         Some(ModelAnswer {
             output: self.answer(board),
             is_solvable: shortest.is_some(),
+            // A move for each cell, and their count.
+            max_output_lines: 17,
             replay: shortest.unwrap_or_else(|| self.replay_moves("the board", board, Vec::new())),
         })
     }

@@ -19,7 +19,9 @@ use crate::error::Result;
 use crate::evaluate::{Task, find_modules};
 use crate::exec::Cancel;
 use crate::model::{RunResult, Status};
+use crate::paths::relative;
 use crate::readers::{CONFIG_FILE, Plan, Project};
+use crate::report::terminal::one_line;
 use crate::session::Session;
 
 struct Watcher<'a> {
@@ -28,6 +30,8 @@ struct Watcher<'a> {
     reports: ReportFiles,
     paths: WatchedPaths,
     verdicts: KnownVerdicts,
+    /// The names of the solutions whose last verdict was unexpected.
+    failing: BTreeSet<String>,
     /// Those of the last plan that could be made.
     last_errors: Option<BTreeSet<Diagnostic>>,
 }
@@ -39,6 +43,7 @@ pub fn watch(context: &Context, arguments: &RunArgs) -> Result<Status> {
         reports: ReportFiles::new(&arguments.reports)?,
         paths: first_paths(arguments),
         verdicts: KnownVerdicts::default(),
+        failing: BTreeSet::new(),
         last_errors: None,
     };
     while !context.cancel.is_requested() {
@@ -152,10 +157,35 @@ impl Watcher<'_> {
         }
         drop(session);
         if let Some(result) = result.transpose() {
+            let still_failing = self.update_failing(plan, &result);
             command.deliver(result);
+            for name in still_failing {
+                console.print(&format!(
+                    "still failing, and not judged again: {}\n",
+                    one_line(&name)
+                ));
+            }
         }
         console.note("watching for changes; Ctrl-C ends it\n");
         true
+    }
+
+    /// Returns the solutions that failed in an earlier round, and that `result` says nothing of.
+    fn update_failing(&mut self, plan: &Plan, result: &Result<RunResult>) -> Vec<String> {
+        let judged = || result.iter().flat_map(RunResult::solutions);
+        let planned = plan.problems.iter().flat_map(|problem| &problem.solutions);
+        let mut unjudged: BTreeSet<String> = planned
+            .map(|solution| relative(&solution.source.path, &plan.root))
+            .collect();
+        for solution in judged() {
+            unjudged.remove(&solution.name);
+        }
+        self.failing.retain(|name| unjudged.contains(name));
+        let still_failing = self.failing.iter().cloned().collect();
+        let unexpected = judged().filter(|solution| solution.grade().is_unexpected());
+        self.failing
+            .extend(unexpected.map(|solution| solution.name.clone()));
+        still_failing
     }
 
     /// Does `work`, and cancels `round` if the files change or the user interrupts before it ends.

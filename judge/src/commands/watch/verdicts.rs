@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::files::files_under;
 use crate::build::{Builder, Source, Stamp, digest};
 use crate::cli::ReportFile;
-use crate::paths::is_same_file;
+use crate::paths::{extension, is_same_file};
 use crate::problem::Problem;
 use crate::readers::Plan;
 
@@ -142,16 +142,21 @@ fn data_digest(problem: &Problem, reports: &[ReportFile]) -> String {
             .iter()
             .any(|solution| solution.source.path == file)
     };
-    let is_report = |file: &Path| {
-        reports
-            .iter()
-            .any(|report| is_same_file(&report.path, file))
+    // What the judge itself writes there would start one round after another.
+    let streams = ["/dev/stdout", "/dev/stderr"].map(Path::new);
+    let outputs: Vec<&Path> = reports
+        .iter()
+        .map(|report| &*report.path)
+        .chain(streams)
+        .collect();
+    let is_output = |file: &Path| {
+        extension(file) == "log" || outputs.iter().any(|output| is_same_file(output, file))
     };
     let files = problem
         .solution_folder
         .iter()
         .flat_map(|folder| files_under(folder));
-    let data = files.filter(|file| !is_solution(file) && !is_report(file));
+    let data = files.filter(|file| !is_solution(file) && !is_output(file));
     let stamps: Vec<_> = data.map(|file| (Stamp::of(&file), file)).collect();
     digest(&stamps)
 }

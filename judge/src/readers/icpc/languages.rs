@@ -135,6 +135,7 @@ impl IcpcPackage {
             .collect();
         let foreign: Vec<&str> = files
             .keys()
+            .filter(|file| self.languages.of(file).is_none())
             .filter_map(|file| foreign_language(file))
             .collect();
         let file_count = |language: &Language| {

@@ -165,6 +165,9 @@ pub fn require_checkers_shape(problem: &mut Problem) -> Result<()> {
     ));
     let needed = Shape::parse(&text).map_err(|error| Error::new(error.message))?;
     let own = problem.shape.get_or_insert_with(|| needed.clone());
+    if own.text == needed.text {
+        return Ok(());
+    }
     let (Some(own), Some(needed)) = (own.single_grid(), needed.single_grid()) else {
         return Err(mismatch);
     };

@@ -28,9 +28,14 @@ const MAX_NUMBERS: usize = 2 << 30;
 /// A size may grow by this much even when it shares the growth with many rounds.
 const MIN_GROWTH: u64 = 3;
 
+/// With the reason why the last try failed.
+#[derive(Debug, thiserror::Error)]
+#[error("no input of this shape could be found: {0}")]
+pub struct NoInputFound(String);
+
 impl Shape {
     /// An input whose sizes lie at most `growth` above their least values.
-    pub fn draw(&self, random: &mut Rng, growth: u64) -> Result<Input<'_>, String> {
+    pub fn draw(&self, random: &mut Rng, growth: u64) -> Result<Input<'_>, NoInputFound> {
         let mut reason = String::new();
         for failures in 0..MAX_TRIES {
             let mut generator = InputGenerator::new(random, growth, failures);
@@ -39,7 +44,7 @@ impl Shape {
                 Err(dead_end) => reason = dead_end.reason,
             }
         }
-        Err(format!("no input of this shape could be found: {reason}"))
+        Err(NoInputFound(reason))
     }
 }
 

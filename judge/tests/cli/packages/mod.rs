@@ -344,3 +344,59 @@ fn a_misspelt_key_is_warned_of_and_a_harmless_one_is_not() {
         .says("`time_limit`?");
     assert_eq!(outcome.text.matches("unknown key").count(), 2);
 }
+
+#[test]
+fn a_byte_order_mark_counts_in_a_package_whatever_the_checker() {
+    let folder = package("", &[("secret/1", "\u{feff}1\n", "\u{feff}1\n")]);
+    submit(&folder, &[("accepted/echo.sh", "cat")]);
+    folder.judge("pack --checker tokens").exits(0);
+    folder.write("pack/data/secret/1.ans", "1\n");
+    folder.judge("pack --float 1e-6").exits(1);
+}
+
+#[test]
+fn a_language_from_the_settings_runs_a_submission_that_would_be_skipped() {
+    let folder = echo_package("");
+    submit(&folder, &[("accepted/wrong.pl", "echo 2")]);
+    folder
+        .judge("pack")
+        .exits(0)
+        .says("cannot run Prolog or Perl");
+    folder.write(
+        "judge.toml",
+        "[languages.perl]\nextensions = ['pl']\nrun = ['sh', '{source}']",
+    );
+    folder.judge("pack").exits(1).says("got `2`");
+}
+
+#[test]
+fn an_expected_message_is_found_beside_a_hint() {
+    let folder = echo_package(CURRENT);
+    let rules = "wrong_answer/mute.sh:\n  message: no output\n";
+    submit(
+        &folder,
+        &[
+            ("wrong_answer/mute.sh", "# freopen"),
+            ("submissions.yaml", rules),
+        ],
+    );
+    folder.judge("pack").exits(0);
+}
+
+#[test]
+fn every_bad_case_is_named_when_no_time_limit_can_be_derived() {
+    let folder = package(
+        "",
+        &[("secret/1", "x\n", "x\n"), ("secret/2", "y\n", "y\n")],
+    );
+    submit(&folder, &[("accepted/echo.sh", "cat")]);
+    folder
+        .remove("pack/.timelimit")
+        .write("pack/input_validators/refuse.sh", "exit 43");
+    folder
+        .judge("pack")
+        .exits(2)
+        .says("error: data/secret/1.in")
+        .says("error: data/secret/2.in")
+        .says("give --time-limit");
+}
