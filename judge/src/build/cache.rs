@@ -16,7 +16,7 @@ use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::input::{BuildInput, Inspector};
+use super::input::{BuildInput, are_unchanged};
 use super::key::BuildKey;
 use super::product::Product;
 use super::stamp::digest;
@@ -142,13 +142,9 @@ impl Cache {
         let folder = Folder::lock(self.builds().join(name)).ok()?;
         let text = fs::read(folder.path.join(MANIFEST)).ok()?;
         let manifest: Manifest = serde_json::from_slice(&text).ok()?;
-        let mut inspector = Inspector::new(hidden);
         let is_current = manifest.key == digest(key)
             && manifest.size == folder.size()
-            && manifest
-                .inputs
-                .iter()
-                .all(|input| inspector.is_unchanged(input));
+            && are_unchanged(&manifest.inputs, hidden);
         is_current.then_some((folder, manifest))
     }
 

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use serde::{Deserialize, Serialize};
 
@@ -170,6 +171,23 @@ impl<'a> Inspector<'a> {
         self.real_folders.insert(folder.into(), real.clone());
         real
     }
+}
+
+/// Go and C++ builds use a thousand paths, and the user waits for these, so two threads share them.
+pub fn are_unchanged(inputs: &[BuildInput], hidden: Option<&Hidden>) -> bool {
+    const MIN_SHARED: usize = 400;
+    let check = |part: &[BuildInput]| {
+        let mut inspector = Inspector::new(hidden);
+        part.iter().all(|input| inspector.is_unchanged(input))
+    };
+    if inputs.len() < MIN_SHARED {
+        return check(inputs);
+    }
+    let (first, second) = inputs.split_at(inputs.len() / 2);
+    thread::scope(|scope| {
+        let other = thread::Builder::new().spawn_scoped(scope, || check(second));
+        check(first) && other.is_ok_and(|other| other.join().unwrap_or(false))
+    })
 }
 
 fn names_in(folder: &Path) -> std::io::Result<Vec<(OsString, bool)>> {
