@@ -6,10 +6,9 @@ use std::process::Command;
 
 use crate::languages::LANGUAGES;
 use crate::measure::{Subject, compare, is_installed, print_peak_memory, run};
-use crate::workspace::{JUDGE, Workspace};
+use crate::workspace::{JUDGE, REPOSITORY, Workspace};
 use crate::{lean_loop, peers, refrigerator};
 
-const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const ADD: &str = include_str!("programs/add.c");
 const NUMBERS: &str = include_str!("programs/numbers.c");
 
@@ -46,25 +45,35 @@ pub fn tiny_cases(workspace: &Workspace) {
 
 /// The cost of each input that the judge makes up itself.
 pub fn prove(workspace: &Workspace) {
-    let mut rustc = workspace
-        .command_line("rustc --edition=2021 -Copt-level=3 -Ctarget-feature=+crt-static -o parity");
-    run(rustc.arg(format!("{REPOSITORY}/solutions/poj2965/parity.rs")));
-
-    let mut warm_up = workspace.judge("solutions/poj2965/parity.rs");
-    run(warm_up.current_dir(REPOSITORY));
-    let mut judge = workspace.judge("prove poj2965 parity.rs -j 2");
-    judge.current_dir(REPOSITORY);
-
     let cases = refrigerator::all_cases();
     for (number, case) in cases.iter().enumerate() {
         workspace.write(&format!("boards/{number}.in"), &case.input);
         workspace.write(&format!("boards/{number}.out"), &case.answer);
     }
-    let subjects = vec![
-        lean_loop::subject(workspace, "parity", "boards", cases.len(), 2),
-        Subject::command("judge", judge),
+    let languages = [
+        (
+            "rustc --edition=2021 -Copt-level=3 -Ctarget-feature=+crt-static -o parity",
+            "solutions/poj2965/parity.rs",
+        ),
+        (
+            "g++ -O2 -static -o parity",
+            "judge/benches/speed/programs/parity.cpp",
+        ),
     ];
-    compare("all 65,535 refrigerator boards, -j 2", 3, subjects);
+    for (compile, source) in languages {
+        let mut compile = workspace.command_line(compile);
+        run(compile.arg(format!("{REPOSITORY}/{source}")));
+        let mut warm_up = workspace.judge(&format!("{source} --problem poj2965"));
+        run(warm_up.current_dir(REPOSITORY));
+        let mut judge = workspace.judge(&format!("prove poj2965 {source} -j 2"));
+        judge.current_dir(REPOSITORY);
+
+        let subjects = vec![
+            lean_loop::subject(workspace, "parity", "boards", cases.len(), 2),
+            Subject::command("judge", judge),
+        ];
+        compare(&format!("all 65,535 boards, -j 2, {source}"), 3, subjects);
+    }
 }
 
 /// The cost of each byte of output.

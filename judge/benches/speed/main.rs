@@ -9,6 +9,7 @@ mod lean_loop;
 mod measure;
 mod peers;
 mod refrigerator;
+mod releases;
 mod waiting;
 mod workspace;
 
@@ -63,6 +64,10 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "dev",
         run: benchmarks::dev_profile,
+    },
+    Benchmark {
+        name: "cargo",
+        run: releases::first_build_and_tests,
     },
 ];
 

@@ -73,8 +73,8 @@ pub fn python_reference(workspace: &Workspace) {
 
 pub fn watching(workspace: &Workspace) {
     write_sum_case(workspace);
-    println!("CPU time of the whole command, beyond that of the 2 s that it watches");
-    for (name, children) in [("one process", 0), ("four, of 200 MiB", 3)] {
+    println!("CPU time of the whole command, beyond that of what it watches");
+    for (name, children) in [("one process, for 2 s", 0), ("four, of 200 MiB", 3)] {
         let source = format!(
             "#define CHILDREN {children}\n{}",
             include_str!("programs/busy.c")
@@ -86,6 +86,25 @@ pub fn watching(workspace: &Workspace) {
         );
         println!("  {name:28} {:10.1} %", 100.0 * (judged / alone - 1.0));
     }
+    watching_a_compile(workspace);
+}
+
+/// A macro above the include keeps the precompiled header out of it.
+fn watching_a_compile(workspace: &Workspace) {
+    const ROUNDS: usize = 5;
+    let (mut alone, mut judged) = (0.0, 0.0);
+    for round in 0..=ROUNDS {
+        workspace.write("a.cpp", format!("#define ROUND {round}\n{SORTING}"));
+        let by_hand = cpu_seconds(workspace.command_line(COMPILE).arg("-static"));
+        let by_judge = cpu_seconds(&mut workspace.judge("a.cpp --cases test"));
+        // The first round also finds out what the compiler can do.
+        if round > 0 {
+            alone += by_hand;
+            judged += by_judge;
+        }
+    }
+    let extra = 100.0 * (judged / alone - 1.0);
+    println!("  {:28} {extra:10.1} %", "a compile, traced too");
 }
 
 /// Of the command and all that it starts.

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 use crate::measure::run;
 
+pub const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
 pub struct Workspace {
