@@ -24,7 +24,7 @@ use crate::error::{At, Result};
 use crate::exec::Hidden;
 use crate::model::Size;
 
-const MAX_SIZE: Size = Size::from_mib(1024);
+pub const MAX_SIZE: Size = Size::from_mib(1024);
 const MAX_BUILDS: usize = 1000;
 const MANIFEST: &str = "manifest.json";
 

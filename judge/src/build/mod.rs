@@ -24,6 +24,7 @@ mod source;
 mod stage;
 mod stamp;
 mod step;
+mod store;
 mod toolchain;
 mod tools;
 mod warm;
@@ -42,11 +43,13 @@ pub use language::Language;
 pub use languages::Languages;
 pub use outcome::Build;
 pub use precompiled::headers_due;
+pub use product::STAGE;
 pub use program::Program;
 pub use record::{RECORDER_FLAG, record};
 pub use settings::{BuildSettings, Dialect, Mode};
 pub use source::{Source, StagedFiles};
 pub use stamp::{Stamp, digest, hash_file};
+pub use store::Store;
 
 use self::cache::{Cache, Folder, Manifest};
 use self::input::Use;
@@ -54,6 +57,7 @@ use self::job::Job;
 use self::key::BuildKey;
 use self::product::Product;
 use self::record::Record;
+use self::store::StoreUsage;
 use crate::error::{At, Error};
 use crate::exec::Worker;
 
@@ -84,6 +88,7 @@ pub struct Builder {
     /// Shared by the builds in progress, unless one of them has to run alone.
     building: RwLock<()>,
     builds: Mutex<Builds>,
+    store_usage: Arc<StoreUsage>,
 }
 
 impl Builder {
@@ -95,6 +100,7 @@ impl Builder {
             has_built: AtomicBool::new(false),
             building: RwLock::default(),
             builds: Mutex::default(),
+            store_usage: Arc::default(),
         })
     }
 
@@ -106,6 +112,11 @@ impl Builder {
     /// cached failure is good enough here, though never for a verdict.
     pub fn survey(&self, worker: &mut Worker, request: BuildRequest<'_>) -> Arc<Build> {
         self.build_once(worker, request, OldErrors::Accept)
+    }
+
+    /// A place for what these programs make together.
+    pub fn store(&self, makers: &[&Program]) -> Result<Store, Error> {
+        Store::open(&self.cache, &self.temp, &self.store_usage, makers)
     }
 
     pub fn cache_folder(&self) -> &Path {
@@ -235,7 +246,7 @@ impl Drop for Builder {
     fn drop(&mut self) {
         // Their locks would keep the folders that are no longer wanted.
         self.lock_builds().clear();
-        if *self.has_built.get_mut() {
+        if *self.has_built.get_mut() || self.store_usage.has_grown() {
             self.cache.trim();
         }
     }

@@ -7,7 +7,7 @@ use super::context::{Context, named_problem};
 use crate::checkers::ModelAnswer;
 use crate::error::{At, Error, Result};
 use crate::model::Status;
-use crate::problem::Problem;
+use crate::problem::{Case, Problem};
 use crate::report::evidence::Section;
 use crate::shape::Shape;
 use crate::text::{Data, FinalNewline, count, suggestion};
@@ -78,14 +78,23 @@ fn read_board(
     Ok((path, text))
 }
 
+fn stored_input(problem: &Problem, case: &Case) -> Result<PathBuf> {
+    let path = problem.input_of(case);
+    if problem.generation.is_some() && !path.exists() {
+        let cause = "the package does not store this input; it is generated only for judging";
+        return Err(Error::at(path, cause));
+    }
+    Ok(path)
+}
+
 /// With nothing named, the sample or else the first case.
 fn locate(problem: &Problem, named: Option<&Path>) -> Result<PathBuf> {
     let name = named.map_or("sample".into(), Path::to_string_lossy);
     if let Some(case) = problem.case_named(&name) {
-        return Ok(problem.input_of(case));
+        return stored_input(problem, case);
     }
     match (named, problem.cases.first()) {
-        (None, Some(first)) => Ok(problem.input_of(first)),
+        (None, Some(first)) => stored_input(problem, first),
         (Some(path), _) if path == Path::new("-") || path.exists() => Ok(path.into()),
         _ => {
             let hint = suggestion(&name, problem.cases.iter().map(|case| &*case.name));

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::executable::Executable;
+use super::generated::{BuiltGeneration, BuiltGenerator};
 use super::{BuiltProblem, BuiltSolution, Task, WarmStarts};
-use crate::build::{Build, BuildError, BuildRequest, BuildSettings, Mode, Program, Source};
+use crate::build::{Build, BuildError, BuildRequest, BuildSettings, Mode, Program, Source, Store};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::jury::JuryProgram;
 use crate::model::{Limits, TimeLimitSource};
-use crate::problem::{JurySource, Problem, Solution, SolutionOrigin, TimeLimitOrigin};
+use crate::problem::{Generation, JurySource, Problem, Solution, SolutionOrigin, TimeLimitOrigin};
 use crate::session::Session;
 
 const REFERENCE_TIME_FACTOR: u32 = 10;
@@ -25,6 +26,8 @@ pub struct Needs {
     pub generator: bool,
     /// The solutions that its time limit is derived from.
     pub timing: bool,
+    /// The programs that make the files that its cases lack.
+    pub cases: bool,
 }
 
 impl Needs {
@@ -33,13 +36,41 @@ impl Needs {
         reference: false,
         generator: false,
         timing: false,
+        cases: false,
     };
     pub const GRADING: Needs = Needs {
         judging: true,
         reference: true,
         generator: false,
         timing: true,
+        cases: true,
     };
+
+    fn reference(self, problem: &Problem) -> Option<&Source> {
+        let has_all_answers = || problem.cases.iter().all(|case| case.answer.is_some());
+        // A package's main solution may be in a language that is not installed.
+        let is_idle = self.cases && problem.generation.is_some() && has_all_answers();
+        problem
+            .reference
+            .as_ref()
+            .filter(|_| self.reference && !is_idle)
+    }
+
+    /// In step with the generators of the problem's cases; `None` for one that is not needed.
+    fn case_generators(self, problem: &Problem) -> Vec<Option<&Source>> {
+        let Some(generation) = problem.generation.as_ref().filter(|_| self.cases) else {
+            return Vec::new();
+        };
+        let mut sources = vec![None; generation.generators.len()];
+        for command in problem
+            .cases
+            .iter()
+            .filter_map(|case| problem.command_for(case))
+        {
+            sources[command.generator] = Some(&generation.generators[command.generator]);
+        }
+        sources
+    }
 
     fn timed_solutions(self, problem: &Problem) -> &[Solution] {
         match &problem.time_limit_origin {
@@ -64,9 +95,8 @@ impl Needs {
         if self.judging {
             sources.extend(problem.judging_programs().map(|program| &program.source));
         }
-        if self.reference {
-            sources.extend(&problem.reference);
-        }
+        sources.extend(self.reference(problem));
+        sources.extend(self.case_generators(problem).into_iter().flatten());
         if self.generator {
             sources.extend(&problem.generator);
         }
@@ -189,21 +219,23 @@ fn collect(
         checkers: Vec::new(),
         interactor: None,
         validators: Vec::new(),
+        generation: BuiltGeneration::default(),
         modules: task.modules,
         imported: task.imported,
     };
     if needs.judging {
         programs.add_judging_programs(&mut built)?;
     }
-    if let Some(source) = problem.reference.as_ref().filter(|_| needs.reference) {
+    if let Some(source) = needs.reference(problem) {
         built.reference = Some(
             built.reference_executable(&programs.required(source)?, reference_limits(problem)),
         );
     }
     if let Some(source) = problem.generator.as_ref().filter(|_| needs.generator) {
-        let program = programs.required(source)?;
-        let profile = program.trusted(problem.jury_limits);
-        built.generator = Some(Executable::new(program, profile));
+        built.generator = Some(programs.generator(source)?);
+    }
+    if let Some(generation) = problem.generation.as_ref().filter(|_| needs.cases) {
+        built.generation = programs.generation(generation, &built, needs)?;
     }
     Ok(built)
 }
@@ -313,6 +345,50 @@ impl Programs<'_> {
             built.interactor = Some(self.jury_program(interactor, Limits { time, ..limits })?);
         }
         Ok(())
+    }
+
+    fn generator(&mut self, source: &Source) -> Result<Executable> {
+        let program = self.required(source)?;
+        let profile = program.trusted(self.problem.jury_limits);
+        Ok(Executable::new(program, profile))
+    }
+
+    fn generation(
+        &mut self,
+        generation: &Generation,
+        built: &BuiltProblem,
+        needs: Needs,
+    ) -> Result<BuiltGeneration> {
+        let mut generators: Vec<Option<BuiltGenerator>> = Vec::new();
+        for source in needs.case_generators(self.problem) {
+            generators.push(
+                source
+                    .map(|source| self.case_generator(source))
+                    .transpose()?,
+            );
+        }
+        Ok(BuiltGeneration {
+            generators,
+            inputs: vec![OnceLock::new(); generation.commands.len()],
+            answers: self.answer_store(built)?,
+        })
+    }
+
+    fn case_generator(&mut self, source: &Source) -> Result<BuiltGenerator> {
+        let executable = self.generator(source)?;
+        let store = self.session.builder.store(&[&executable.program])?;
+        Ok(BuiltGenerator { executable, store })
+    }
+
+    /// None for a reference that runs where it lies, since it may read any file beside it.
+    fn answer_store(&self, built: &BuiltProblem) -> Result<Option<Store>> {
+        let reference = built.reference.as_ref().map(|own| &*own.program);
+        let Some(reference) = reference.filter(|own| own.source.staged.is_some()) else {
+            return Ok(None);
+        };
+        let mut makers = vec![reference];
+        makers.extend(built.interactor.as_ref().map(|own| &*own.program));
+        self.session.builder.store(&makers).map(Some)
     }
 
     fn jury_program(&mut self, jury: &JurySource, limits: Limits) -> Result<JuryProgram> {

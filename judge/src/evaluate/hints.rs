@@ -13,7 +13,7 @@ use crate::exec::{FileTrouble, TracedRun, Worker, confinement_gap};
 use crate::model::{Detail, Hint, Judgement, Verdict};
 use crate::paths::file_name;
 use crate::problem::Case;
-use crate::text::{Data, source_text};
+use crate::text::source_text;
 
 /// How Python and Node say that an import failed.
 const MISSING_MODULE: [&str; 3] = [
@@ -30,8 +30,8 @@ const NOT_PERMITTED: [&str; 4] = [
 
 impl BuiltProblem {
     /// The input of a case that has been judged already, for running it once more.
-    pub fn input_again(&self, worker: &Worker, case: &Case) -> Result<Testcase, TestcaseError> {
-        let input = Data::load(&self.problem.input_of(case), &worker.temp)?;
+    pub fn input_again(&self, worker: &mut Worker, case: &Case) -> Result<Testcase, TestcaseError> {
+        let input = self.load_input(worker, case)?;
         Ok(Testcase::unanswered(
             self.clean(worker, input)?,
             case.options.clone(),

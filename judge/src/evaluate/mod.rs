@@ -6,12 +6,14 @@ mod c_hints;
 mod debugging;
 mod executable;
 mod file_hints;
+mod generated;
 mod hints;
 mod interactive;
 mod judge;
 mod modules;
 mod outputs;
 mod prepare;
+mod self_test;
 mod testcase;
 mod warm;
 
@@ -22,9 +24,11 @@ pub use building::{Needs, build_problem, build_problems};
 pub use executable::{Executable, Ran};
 pub use judge::Explain;
 pub use modules::find_modules;
+pub use self_test::{SelfTestResult, Undecided};
 pub use testcase::{Checking, Testcase, TestcaseError};
 pub use warm::{Confirm, WarmStarts};
 
+use self::generated::BuiltGeneration;
 use crate::build::{BuildError, Program};
 use crate::diagnostics::Diagnostics;
 use crate::jury::JuryProgram;
@@ -61,6 +65,7 @@ pub struct BuiltProblem {
     interactor: Option<JuryProgram>,
     /// In step with the problem's; `None` for one that cannot be run here.
     validators: Vec<Option<JuryProgram>>,
+    generation: BuiltGeneration,
     modules: Vec<PathBuf>,
     imported: Vec<PathBuf>,
 }

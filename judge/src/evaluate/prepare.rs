@@ -25,7 +25,7 @@ impl BuiltProblem {
         case: &Case,
     ) -> Result<Testcase, TestcaseError> {
         let path = self.problem.input_of(case);
-        let input = Data::load(&path, &worker.temp).at(&path)?;
+        let input = self.load_input(worker, case)?;
         let answer = self.problem.answer_of(case);
         self.prepare(worker, input, answer.as_deref(), case.options.clone())
             .map_err(|error| error.or_at(&path))
@@ -46,7 +46,7 @@ impl BuiltProblem {
         }
         // Interactive problems often come with empty answer files, which only hold a place.
         if answer.is_none() || (self.takes_notes() && !testcase.has_answer_text()?) {
-            self.answer(worker, &mut testcase, self.reference.as_ref())?;
+            self.answer_once(worker, &mut testcase)?;
         }
         Ok(testcase)
     }

@@ -2,7 +2,9 @@
 
 mod case;
 mod case_names;
+mod generation;
 mod run_files;
+mod self_test;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +12,9 @@ use std::time::Duration;
 
 pub use case::{Case, CaseOptions, CaseOrigin, Unpacked};
 pub use case_names::CaseNames;
+pub use generation::{Generation, GeneratorCommand, GeneratorOutput, MissingInput};
 pub use run_files::{RunFiles, parse_file_name};
+pub use self_test::{Claim, SelfTest, SelfTests};
 use serde::Deserialize;
 
 use crate::build::{Dialect, Source, digest};
@@ -38,6 +42,9 @@ pub struct Problem {
     pub reference: Option<Source>,
     pub generator: Option<Source>,
     pub shape: Option<Shape>,
+    /// For a package that may leave inputs and answers out.
+    pub generation: Option<Generation>,
+    pub self_tests: SelfTests,
 
     pub limits: Limits,
     pub time_limit_origin: TimeLimitOrigin,
@@ -145,6 +152,8 @@ impl Problem {
             reference: None,
             generator: None,
             shape: None,
+            generation: None,
+            self_tests: SelfTests::default(),
             limits: Limits::DEFAULT,
             time_limit_origin: TimeLimitOrigin::Settings,
             jury_limits: Limits {
@@ -218,7 +227,16 @@ impl Problem {
     /// Every program of the problem that is not being graded.
     pub fn jury_sources(&self) -> impl Iterator<Item = &Source> {
         let judging = self.judging_programs().map(|program| &program.source);
-        judging.chain(&self.reference).chain(&self.generator)
+        let of_cases = self.generation.iter().flat_map(|own| &own.generators);
+        judging
+            .chain(&self.reference)
+            .chain(&self.generator)
+            .chain(of_cases)
+    }
+
+    /// The command that makes the case's input, if that is not stored.
+    pub fn command_for(&self, case: &Case) -> Option<&GeneratorCommand> {
+        self.generation.as_ref()?.command_for(&self.input_of(case))
     }
 
     pub fn input_of(&self, case: &Case) -> PathBuf {
@@ -268,6 +286,7 @@ impl Problem {
             [self.raw_input, self.raw_answers, self.may_write_files],
             self.max_passes,
             &self.run_files,
+            self.generation.as_ref().map(|own| &own.commands),
             self.default_options
                 .as_ref()
                 .map(|options| options.digest()),

@@ -14,6 +14,7 @@ mod nearby;
 mod overrides;
 mod package;
 mod pairing;
+mod polygon;
 mod project;
 mod request;
 mod targets;

@@ -10,7 +10,7 @@ use crate::checkers::{self, Comparison};
 use crate::error::{At, Error, Result};
 use crate::model::Size;
 use crate::paths::absolute;
-use crate::problem::{Checker, JurySource, Problem, Protocol, RunFiles, TimeLimitOrigin};
+use crate::problem::{Checker, JurySource, Problem, Protocol, RunFiles, SelfTest, TimeLimitOrigin};
 use crate::shape::Shape;
 
 #[derive(Clone, Debug, Default)]
@@ -129,6 +129,7 @@ fn replace_checker(problem: &mut Problem, checker: Checker) {
         }
         checker => checker,
     };
+    problem.self_tests.tests.retain(SelfTest::is_for_validators);
     let of_cases = problem
         .cases
         .iter_mut()

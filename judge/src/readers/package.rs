@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::icpc;
 use super::request::{PackageFormat, Request};
+use super::{icpc, polygon};
 use crate::diagnostics::Diagnostics;
 use crate::error::Result;
 use crate::problem::Problem;
 
-const FORMATS: &[&dyn PackageFormat] = &[&icpc::Icpc];
+const FORMATS: &[&dyn PackageFormat] = &[&icpc::Icpc, &polygon::Polygon];
 
 #[derive(Clone)]
 pub struct Package {

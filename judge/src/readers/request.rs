@@ -16,6 +16,13 @@ pub struct Request<'a> {
     pub languages: &'a Languages,
 }
 
+impl Request<'_> {
+    /// Whether the package itself is being judged, rather than some solutions or other cases.
+    pub fn wants_self_tests(&self) -> bool {
+        self.is_whole && self.own_cases == OwnCases::Judged
+    }
+}
+
 /// What becomes of the cases that the problem has.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OwnCases {

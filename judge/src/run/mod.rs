@@ -3,6 +3,7 @@
 mod baseline;
 mod batch;
 mod identity;
+mod self_tests;
 mod time_limit;
 
 pub use baseline::Baseline;
@@ -10,6 +11,7 @@ pub use identity::identity;
 pub use time_limit::derive_time_limit;
 
 use self::batch::{Batch, BatchOptions, judge_batches};
+use self::self_tests::run_self_tests;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
 use crate::evaluate::{BuiltProblem, BuiltSolution, Explain, Needs, Task, build_problems};
@@ -45,6 +47,11 @@ pub fn grade(
         .map(|baseline| baseline.compare_plan(plan, &tasks));
     tasks.retain(|task| has_work(task, plan, diagnostics));
     let problems = get_ready(session, tasks, diagnostics)?;
+    if !plan.is_partial {
+        for built in &problems {
+            run_self_tests(session, built, diagnostics)?;
+        }
+    }
 
     let mut batches: Vec<Batch<'_>> = problems
         .iter()
@@ -165,7 +172,7 @@ fn keep_shard(
 
 /// `cases` has a list for each of the problem's solutions.
 fn solution_results(
-    worker: &Worker,
+    worker: &mut Worker,
     built: &BuiltProblem,
     cases: Vec<Vec<CaseResult>>,
     plan: &Plan,
@@ -184,7 +191,7 @@ fn solution_results(
 
 /// For the first unexpected failure, which is the one that reports show.
 fn add_hints(
-    worker: &Worker,
+    worker: &mut Worker,
     built: &BuiltProblem,
     solution: &BuiltSolution,
     result: &mut SolutionResult,

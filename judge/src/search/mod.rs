@@ -104,6 +104,10 @@ fn build_for_search(
     for solution in &mut task.solutions {
         solution.expectation = Expectation::accepted();
     }
+    let needs = Needs {
+        cases: false,
+        ..needs
+    };
     let mut built = build_problem(session, task, needs, diagnostics)?;
     built.report_build_errors(diagnostics);
     derive_time_limit(session, &mut built, diagnostics)?;

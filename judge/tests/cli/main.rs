@@ -23,6 +23,7 @@ mod leftovers;
 mod limits;
 mod listen;
 mod packages;
+mod polygon;
 mod precompiled;
 mod prove;
 mod puzzles;

@@ -152,7 +152,18 @@ fn problem_digest(problem: &Problem) -> String {
         ));
     }
     let jury: Vec<&Source> = problem.jury_sources().collect();
-    digest(&(problem.rules_digest(), &problem.libraries, jury, cases))
+    let self_tests = problem.self_tests.tests.iter();
+    let self_tests: Vec<_> = self_tests
+        .flat_map(|test| test.files())
+        .map(Stamp::of)
+        .collect();
+    digest(&(
+        problem.rules_digest(),
+        &problem.libraries,
+        jury,
+        cases,
+        self_tests,
+    ))
 }
 
 /// A digest of the files among the solutions that a script may read as it runs.

@@ -3,6 +3,7 @@
 //!
 //! Every part that decides verdicts is honoured, or named in a warning or a refusal.
 
+mod checktestdata;
 mod constants;
 mod data;
 mod domjudge;
@@ -15,6 +16,7 @@ mod programs;
 mod python;
 mod restrictions;
 mod rules;
+mod self_tests;
 mod spelling;
 mod submissions;
 mod unread;
@@ -27,6 +29,7 @@ use std::sync::Arc;
 
 use self::constants::Constants;
 use self::domjudge::Ini;
+pub(super) use self::languages::contest_languages;
 use self::yaml::Document;
 use super::request::{OwnCases, PackageFormat, Request};
 use crate::build::{Language, Languages, Source};
@@ -90,7 +93,7 @@ impl IcpcPackage {
         Ok(IcpcPackage {
             folder: folder.into(),
             is_legacy: metadata::is_legacy(&metadata)?,
-            languages: languages::contest_languages(languages),
+            languages: contest_languages(languages),
             cpython: languages.named("python").cloned(),
             constants: Constants::read(&metadata.top().get("constants"))?,
             metadata,
@@ -124,6 +127,9 @@ impl IcpcPackage {
         self.warn_of_restrictions(&problem.solutions, diagnostics)?;
         self.set_time_limit(&mut problem, &ini, timed_submissions, diagnostics)?;
         self.set_run_rules(&mut problem, problem_type)?;
+        if request.wants_self_tests() {
+            problem.self_tests = self.self_tests(&problem, diagnostics)?;
+        }
 
         if let Some(cpython) = &self.cpython {
             python::use_cpython_where_needed(all_sources(&mut problem), cpython);

@@ -74,7 +74,7 @@ impl IcpcPackage {
         Ok(ProgramFiles::new())
     }
 
-    fn source(
+    pub(super) fn source(
         &self,
         path: &Path,
         language: Option<Arc<Language>>,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::IcpcPackage;
 use super::files::{GROUP_FILES, visible_entries};
+use super::self_tests::SelfTestFolder;
 use super::spelling::{did_you_mean, is_listed, nearest};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::Result;
@@ -19,10 +20,6 @@ const FOLDERS: [&str; 7] = [
     "output_validator",
     "output_validators",
 ];
-
-/// The folders of `data/` that test the validators, in all versions of the format.
-const SELF_TESTS: &str = "invalid_input invalid_inputs invalid_answer invalid_answers \
-    invalid_output invalid_outputs valid_output valid_outputs bad";
 
 /// The endings of hints, pictures and what a statement shows in place of a case.
 const ILLUSTRATIONS: &str =
@@ -78,16 +75,14 @@ impl IcpcPackage {
 
     fn warn_of_unread_data(&self, diagnostics: &mut Diagnostics) -> Result<()> {
         let data = self.folder.join("data");
-        let mut self_tests: Vec<String> = Vec::new();
         for path in visible_entries(&data)? {
             let name = file_name(&path);
             let is_group = matches!(name.as_str(), "sample" | "secret");
-            if path.is_dir() && (is_group || visible_entries(&path)?.is_empty()) {
+            let is_read = is_group || SelfTestFolder::named(&name).is_some();
+            if path.is_dir() && (is_read || visible_entries(&path)?.is_empty()) {
                 continue;
             }
-            if is_listed(&name, SELF_TESTS) {
-                self_tests.push(name);
-            } else if path.is_dir() || is_group || extension(&path) == "in" {
+            if path.is_dir() || is_group || extension(&path) == "in" {
                 let hint = did_you_mean(&name, ["sample", "secret"]);
                 let cause =
                     format!("this is not judged: cases lie in data/sample/ and data/secret/{hint}");
@@ -95,13 +90,6 @@ impl IcpcPackage {
             } else if matches!(extension(&path), "yaml" | "yml") {
                 diagnostics.warn_all(stray_data_warning(&path));
             }
-        }
-        if !self_tests.is_empty() {
-            let cause = format!(
-                "the validators' own tests are not run: {}",
-                self_tests.join(", ")
-            );
-            diagnostics.warn(Diagnostic::at(data, cause));
         }
         Ok(())
     }

@@ -114,6 +114,10 @@ impl IcpcPackage {
     ) -> Result<Vec<JurySource>> {
         let mut validators: Vec<JurySource> = Vec::new();
         for path in self.input_validator_paths()? {
+            if let Some(script) = self.checktestdata_validator(&path)? {
+                validators.push(script);
+                continue;
+            }
             match self.jury_program(&path)? {
                 PackageProgram::Runnable(source) => validators.push(JurySource {
                     source,
@@ -127,6 +131,6 @@ impl IcpcPackage {
     }
 }
 
-fn is_header(file: &Path) -> bool {
+pub fn is_header(file: &Path) -> bool {
     matches!(extension(file), "h" | "hh" | "hpp" | "hxx")
 }

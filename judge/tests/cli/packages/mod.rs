@@ -3,6 +3,7 @@
 mod interpreters;
 mod missing_cases;
 mod other_inputs;
+mod self_tests;
 mod unread;
 mod yaml;
 
@@ -67,13 +68,13 @@ fn groups_pass_their_flags_to_the_default_validator() {
         &folder,
         &[("wrong_answer/echo.sh", "cat"), ("accepted/other.kt", "")],
     );
-    folder.write("pack/input_validators/rules.ctd", "");
+    folder.write("pack/input_validators/rules.viva", "");
     let before = folder.shell("ls -lR pack").stdout;
     let outcome = folder
         .judge("pack --json -")
         .exits(0)
         .says("other.kt: the judge cannot run Kotlin")
-        .says("rules.ctd")
+        .says("rules.viva")
         .says("2 skipped")
         .says("from .timelimit");
     let report = outcome.json();

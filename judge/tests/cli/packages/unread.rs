@@ -104,9 +104,9 @@ fn misspelt_and_misplaced_files_are_named() {
             ),
             ("data/testdata.yml", "", "did you mean `testdata.yaml`?"),
             (
-                "data/invalid_input/1.in",
+                "data/invalid_output/1.out",
                 "",
-                "own tests are not run: invalid_input",
+                "1.out: this is not read: it has no .in file",
             ),
             (
                 "input_validator/v.sh",
