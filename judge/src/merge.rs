@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use crate::diagnostics::Diagnostic;
 use crate::error::{Error, Result};
 use crate::model::{
-    CaseResult, Changes, Coverage, RunResult, Runs, SearchResult, Shard, ShardInfo, SolutionResult,
-    Status, show_duration,
+    CaseResult, Changes, Coverage, RunResult, Runs, Score, SearchResult, Shard, ShardInfo,
+    SolutionResult, Status, show_duration,
 };
 
 /// The result of a shard, and the file that it was read from.
@@ -211,6 +211,11 @@ fn join(parts: &[Part]) -> RunResult {
             solution.has_every_case = !whole.is_partial;
         }
     }
+    whole.review_scores();
+    if let Some(changes) = &mut whole.baseline {
+        // A shard that knew a score has named its change already.
+        join_changes(changes, &Changes::default());
+    }
     whole
 }
 
@@ -222,6 +227,24 @@ fn join_solution(whole: &mut SolutionResult, parts: &[&SolutionResult]) {
         Runs::Search(_) => Runs::Search(join_searches(parts).into()),
     };
     whole.skip_needless_cases();
+    whole.score = join_scores(whole, parts);
+}
+
+fn join_scores(whole: &SolutionResult, parts: &[&SolutionResult]) -> Option<Score> {
+    let first = parts.first()?.score.as_ref()?;
+    let scoring = &first.scoring;
+    let score = if whole.compile_errors.is_some() {
+        Score::of_compile_error(scoring)
+    } else if scoring.needs_grader() {
+        // That part ran all the cases, and the grader.
+        first.clone()
+    } else {
+        Score::of_cases(scoring, whole.cases(), &mut |_, _| None)
+    };
+    Some(Score {
+        in_baseline: first.in_baseline,
+        ..score
+    })
 }
 
 /// The parts took the cases in turn, and so they give them back.
@@ -266,6 +289,7 @@ fn join_changes(whole: &mut Changes, part: &Changes) {
         (&mut whole.added, &part.added),
         (&mut whole.gone, &part.gone),
         (&mut whole.slower, &part.slower),
+        (&mut whole.worse, &part.worse),
     ] {
         list.extend_from_slice(more);
         list.sort_by_cached_key(ToString::to_string);

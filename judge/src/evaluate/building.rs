@@ -19,7 +19,7 @@ const REFERENCE_TIME_FACTOR: u32 = 10;
 /// Which of a problem's own programs a command uses.
 #[derive(Clone, Copy)]
 pub struct Needs {
-    /// Its checkers, interactor and validators.
+    /// Its checkers, interactor, validators and grader.
     pub judging: bool,
     pub reference: bool,
     pub generator: bool,
@@ -63,6 +63,7 @@ impl Needs {
         let mut sources: Vec<&Source> = Vec::new();
         if self.judging {
             sources.extend(problem.judging_programs().map(|program| &program.source));
+            sources.extend(&problem.grader);
         }
         if self.reference {
             sources.extend(&problem.reference);
@@ -188,6 +189,7 @@ fn collect(
             .collect(),
         checkers: Vec::new(),
         interactor: None,
+        grader: None,
         validators: Vec::new(),
         modules: task.modules,
         imported: task.imported,
@@ -311,6 +313,10 @@ impl Programs<'_> {
             // It has to outlast the solution that it waits for.
             let time = limits.time.max(problem.limits.wall() * 2);
             built.interactor = Some(self.jury_program(interactor, Limits { time, ..limits })?);
+        }
+        if let Some(source) = &problem.grader {
+            let program = self.required(source)?;
+            built.grader = Some(Executable::new(program.clone(), program.trusted(limits)));
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ mod judge;
 mod modules;
 mod outputs;
 mod prepare;
+mod scoring;
 mod testcase;
 mod warm;
 
@@ -59,6 +60,7 @@ pub struct BuiltProblem {
     ordinary_builds: Vec<Arc<Program>>,
     checkers: Vec<JuryProgram>,
     interactor: Option<JuryProgram>,
+    grader: Option<Executable>,
     /// In step with the problem's; `None` for one that cannot be run here.
     validators: Vec<Option<JuryProgram>>,
     modules: Vec<PathBuf>,
@@ -158,6 +160,7 @@ impl BuiltSolution {
             compile_errors: self.compile_errors().map(String::from),
             compile_warnings: self.warnings.clone(),
             runs,
+            score: None,
         }
     }
 }

@@ -27,8 +27,27 @@ impl BuiltProblem {
         let path = self.problem.input_of(case);
         let input = Data::load(&path, &worker.temp).at(&path)?;
         let answer = self.problem.answer_of(case);
-        self.prepare(worker, input, answer.as_deref(), case.options.clone())
-            .map_err(|error| error.or_at(&path))
+        let testcase = self
+            .prepare(worker, input, answer.as_deref(), case.options.clone())
+            .map_err(|error| error.or_at(&path))?;
+        self.check_group_bounds(worker, &case.name, &testcase.input)
+            .at(&path)?;
+        Ok(testcase)
+    }
+
+    /// Holds a valid input to the bounds of the group that a case of this name is in.
+    pub fn check_group_bounds(&self, worker: &Worker, case: &str, input: &Data) -> Result<()> {
+        let mut groups = self.problem.group_bounds.iter();
+        let group = groups.find(|group| group.holds(case) && !group.narrowings.is_empty());
+        let (Some(group), Some(shape)) = (group, &self.problem.shape) else {
+            return Ok(());
+        };
+        let bounds: Vec<String> = group.narrowings.iter().map(ToString::to_string).collect();
+        let reason = format!("\nthe group `{}` sets {}", group.name, bounds.join(", "));
+        let shape = shape.narrowed(&group.narrowings).map_err(Error::new);
+        shape
+            .and_then(|shape| shape.validate(&mut worker.cancel.guard(input.open()?)))
+            .map_err(|error| error.followed_by(reason))
     }
 
     /// For an input as someone wrote it, with the file of its answer if there is one.

@@ -261,7 +261,7 @@ impl<'a> Interaction<'a> {
     fn end_interactor(&mut self) -> io::Result<()> {
         let observed = self.interactor.running.finish()?;
         self.solution.output.end_delivery();
-        if self.decision(&observed) != Decision::Accepted {
+        if self.decision(&observed).is_objection() {
             self.solution.running.stop()?;
         }
         self.interactor.ended = Some(observed);
@@ -298,7 +298,7 @@ impl<'a> Interaction<'a> {
             self.jury_program
                 .result(Role::Interactor, decision, interactor, self.feedback);
         let objected_first = self.interactor_was_first
-            && decision != Decision::Accepted
+            && decision.is_objection()
             && interactor.stop != Some(Stop::Asked);
         let is_jury_fault =
             interactor.exit == Exit::Code(TESTLIB_FAIL) && interactor.stop.is_none();

@@ -11,7 +11,7 @@ use super::quotes::{own_crash, says_partially_correct, says_wrong};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::exec::{Exit, Launcher, Observed, Profile, Stdin, Worker};
-use crate::model::{CheckResult, Evidence, Limits, Reason, Role, Verdict};
+use crate::model::{CheckResult, Evidence, Limits, Points, Reason, Role, Verdict};
 use crate::problem::Protocol;
 use crate::text::{Data, excerpt, last_lines, lossy};
 
@@ -35,6 +35,12 @@ pub enum Decision {
     UnknownCode,
     /// It crashed, or was stopped.
     Crashed,
+}
+
+impl Decision {
+    pub fn is_objection(self) -> bool {
+        !matches!(self, Decision::Accepted | Decision::Scored)
+    }
 }
 
 pub struct JuryProgram {
@@ -163,7 +169,10 @@ impl JuryProgram {
             }
             Decision::Rejected => return CheckResult::new(Verdict::Wa, Reason::Said(said)),
             Decision::JuryFault => Reason::JuryFault { role, said },
-            Decision::Scored => Reason::PartialScore { role, said },
+            Decision::Scored => match testlib_points(observed) {
+                Some(points) => Reason::GavePoints { role, points, said },
+                None => Reason::PartialCredit { role, said },
+            },
             Decision::UnknownCode | Decision::Crashed => match self.failure(observed) {
                 Some(reason) => Reason::JuryFailed {
                     role,
@@ -239,6 +248,14 @@ impl JuryProgram {
             "the validator {name} refuses it: {cause}"
         ))))
     }
+}
+
+/// testlib starts its message with `points X`.
+fn testlib_points(observed: &Observed) -> Option<Points> {
+    let said = lossy(&observed.stderr);
+    let number = said.strip_prefix("points ")?.split_whitespace().next()?;
+    let has_code = observed.exit == Exit::Code(TESTLIB_POINTS);
+    number.parse().ok().filter(|_| has_code)
 }
 
 /// What a program said, as one short line.

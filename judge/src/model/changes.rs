@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::time::Duration;
 
+use super::score::Points;
 use super::units::show_duration;
 use super::verdict::Verdict;
 
@@ -13,6 +14,8 @@ pub struct Changes {
     pub added: Vec<Change>,
     pub gone: Vec<Change>,
     pub slower: Vec<Change>,
+    /// Scores.
+    pub worse: Vec<Change>,
 }
 
 /// Solutions, problems and cases are given by their names.
@@ -42,23 +45,29 @@ pub enum Change {
         time: Duration,
         before: Duration,
     },
+    Score {
+        solution: String,
+        now: Points,
+        before: Points,
+    },
     /// From a JSON report, which keeps only the text.
     Stored(String),
 }
 
 impl Changes {
     pub fn fail_the_run(&self) -> bool {
-        !self.gone.is_empty() || !self.slower.is_empty()
+        !self.gone.is_empty() || !self.slower.is_empty() || !self.worse.is_empty()
     }
 
     /// Each list, after what it is called.
-    pub fn lists(&self) -> [(&'static str, &[Change]); 5] {
+    pub fn lists(&self) -> [(&'static str, &[Change]); 6] {
         [
             ("newly failing", &self.newly_failing),
             ("fixed", &self.fixed),
             ("added", &self.added),
             ("gone", &self.gone),
             ("slower", &self.slower),
+            ("worse", &self.worse),
         ]
     }
 }
@@ -80,6 +89,11 @@ impl Display for Change {
                 write!(out, "{solution} no longer fails as it should")
             }
             Change::CaughtAgain(solution) => write!(out, "{solution} fails as it should again"),
+            Change::Score {
+                solution,
+                now,
+                before,
+            } => write!(out, "{solution} scores {now}; it scored {before}"),
             Change::Slower {
                 solution,
                 case,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::path_glob::path_matches;
+use super::score::{Demand, GroupRule, Points, ScoreRange};
 use super::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -11,6 +12,9 @@ pub struct Expectation {
     pub rules: Vec<Rule>,
     /// Only the first failing case counts, so the later ones need not run.
     pub first_failure_decides: bool,
+    /// For a scored problem.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub group_rules: Vec<GroupRule>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -35,7 +39,15 @@ impl Expectation {
         };
         Expectation {
             rules: vec![rule],
-            first_failure_decides: false,
+            ..Expectation::default()
+        }
+    }
+
+    pub fn exact_score(points: Points) -> Expectation {
+        let demand = Demand::Score(ScoreRange::exactly(points));
+        Expectation {
+            group_rules: vec![GroupRule::overall(demand)],
+            ..Expectation::default()
         }
     }
 
@@ -54,13 +66,35 @@ impl Expectation {
         Expectation {
             rules: vec![rule],
             first_failure_decides: true,
+            group_rules: Vec::new(),
         }
     }
 
     pub fn must_pass(&self) -> bool {
-        self.rules
-            .iter()
-            .any(|rule| rule.cases.is_none() && rule.permitted == [Verdict::Ac])
+        let is_for_all = |rule: &Rule| rule.cases.is_none() && rule.permitted == [Verdict::Ac];
+        self.rules.iter().any(is_for_all) || self.demands(&Demand::FullMarks)
+    }
+
+    pub fn demands(&self, demand: &Demand) -> bool {
+        self.overall_demands().any(|own| own == demand)
+    }
+
+    fn overall_demands(&self) -> impl Iterator<Item = &Demand> {
+        let overall = self.group_rules.iter().filter(|rule| rule.group.is_empty());
+        overall.map(|rule| &rule.demand)
+    }
+
+    /// Whether it asks anything of a solution.
+    pub fn can_fail(&self) -> bool {
+        self.rules.iter().any(Rule::can_fail) || !self.group_rules.is_empty()
+    }
+
+    /// The score that the solution as a whole must get.
+    pub fn score(&self) -> Option<ScoreRange> {
+        self.overall_demands().find_map(|demand| match demand {
+            Demand::Score(range) => Some(*range),
+            _ => None,
+        })
     }
 
     pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
@@ -89,6 +123,11 @@ impl Expectation {
             .iter()
             .flat_map(|rule| rule.required.clone())
             .collect();
+        for demand in self.overall_demands() {
+            if let Demand::Verdict(verdicts) = demand {
+                required.extend(verdicts.iter().filter(|verdict| verdict.is_failure()));
+            }
+        }
         required.sort();
         required.dedup();
         // A contest's run-time error includes the limits that it has no verdict for.
@@ -98,9 +137,13 @@ impl Expectation {
         required
     }
 
-    /// The expectation in one word.
+    /// The expectation in a word or two.
     pub fn label(&self) -> String {
+        if let Some(range) = self.score() {
+            return format!("score {range}");
+        }
         match self.required_verdicts()[..] {
+            [] if self.demands(&Demand::NotFullMarks) => "partial".into(),
             [] => Verdict::Ac.to_string(),
             [only] => only.to_string(),
             _ => "rejected".into(),

@@ -1,22 +1,11 @@
 //! From the verdicts of cases to the verdict of a solution and the status of a run.
 
-use super::expectation::{Expectation, Rule};
-use super::results::{CaseResult, RunResult, Runs, SolutionResult};
+use super::case_result::CaseResult;
+use super::expectation::Rule;
+use super::grader::Grader;
+use super::results::{RunResult, Runs, SolutionResult};
+use super::score::UnmetRule;
 use super::verdict::Verdict;
-
-/// A slow solution is dropped after this many time-outs.
-const MAX_TIME_OUTS: usize = 5;
-
-/// Follows a solution through its cases, in order, to tell when the rest need not run.
-#[derive(Clone, Debug)]
-pub struct Grader<'a> {
-    expectation: &'a Expectation,
-    has_failed: bool,
-    time_outs: usize,
-    has_unexpected: bool,
-    /// What the rules still ask of some case.
-    unmet: Vec<Rule>,
-}
 
 #[derive(Clone, Debug)]
 pub struct Grade {
@@ -36,65 +25,6 @@ pub enum Status {
     Interrupted,
 }
 
-impl<'a> Grader<'a> {
-    pub fn new(expectation: &'a Expectation) -> Grader<'a> {
-        Grader {
-            expectation,
-            has_failed: false,
-            time_outs: 0,
-            has_unexpected: false,
-            unmet: expectation.rules.clone(),
-        }
-    }
-
-    /// Returns whether this case goes against the expectation.
-    pub fn record(&mut self, case: &CaseResult) -> bool {
-        let verdict = case.verdict();
-        if verdict == Verdict::Skip {
-            return false;
-        }
-        let counts = !self.is_decided_by_failure();
-        if counts {
-            self.satisfy_rules(case);
-        }
-        let is_permitted = self.expectation.permits(&case.name, verdict);
-        let is_unexpected = !is_permitted && (counts || verdict == Verdict::Je);
-        self.has_unexpected |= is_unexpected;
-        self.has_failed |= verdict.is_failure();
-        if verdict == Verdict::Tle {
-            self.time_outs += 1;
-        }
-        is_unexpected
-    }
-
-    fn satisfy_rules(&mut self, case: &CaseResult) {
-        for rule in self.unmet.iter_mut().filter(|rule| rule.covers(&case.name)) {
-            if rule.required.contains(&case.verdict()) {
-                rule.required.clear();
-            }
-            rule.message
-                .take_if(|message| case.messages_found.contains(message));
-        }
-        self.unmet
-            .retain(|rule| !rule.required.is_empty() || rule.message.is_some());
-    }
-
-    pub fn has_unexpected(&self) -> bool {
-        self.has_unexpected
-    }
-
-    fn is_decided_by_failure(&self) -> bool {
-        self.expectation.first_failure_decides && self.has_failed
-    }
-
-    /// Whether the remaining cases need not run.
-    pub fn is_decided(&self) -> bool {
-        let is_too_slow =
-            self.time_outs >= MAX_TIME_OUTS && (self.has_unexpected || self.unmet.is_empty());
-        self.is_decided_by_failure() || is_too_slow
-    }
-}
-
 impl Grade {
     /// Whether something is known to be wrong; a solution that never ran is merely not ok.
     pub fn is_unexpected(&self) -> bool {
@@ -103,35 +33,6 @@ impl Grade {
 }
 
 impl SolutionResult {
-    /// The cases up to the one after which the rest need not run.
-    fn needed_cases(&self) -> &[CaseResult] {
-        let mut grader = Grader::new(&self.expectation);
-        for (position, case) in self.cases().iter().enumerate() {
-            if !self.runs_all_cases && grader.is_decided() {
-                return &self.cases()[..position];
-            }
-            grader.record(case);
-        }
-        self.cases()
-    }
-
-    /// Another shard may have run cases that one whole run would have skipped.
-    pub fn skip_needless_cases(&mut self) {
-        let needed = self.needed_cases().len();
-        if let Runs::Cases(cases) = &mut self.runs {
-            for case in &mut cases[needed..] {
-                *case = CaseResult::skipped(case.name.clone());
-            }
-        }
-    }
-
-    /// The position of the first case that did not run, although its verdict was still needed.
-    pub fn first_unjudged_case(&self) -> Option<usize> {
-        self.needed_cases()
-            .iter()
-            .position(|case| case.verdict() == Verdict::Skip)
-    }
-
     /// Each case, and whether it went against the solution's expectation.
     pub fn graded_cases(&self) -> impl Iterator<Item = (&CaseResult, bool)> {
         let mut grader = Grader::new(&self.expectation);
@@ -184,21 +85,33 @@ impl SolutionResult {
         for case in cases {
             grader.record(case);
         }
-        if grader.has_unexpected {
+        if grader.has_unexpected() {
             return Grade {
                 verdict,
                 is_ok: false,
                 unmet_rule: None,
             };
         }
-        let unmet_rule = grader.unmet.into_iter().next();
+        let unmet_rule = grader.into_unmet_rule();
         let unmet_rule =
             unmet_rule.filter(|_| self.has_every_case && self.first_unjudged_case().is_none());
         Grade {
             verdict,
-            is_ok: unmet_rule.is_none(),
+            is_ok: unmet_rule.is_none() && self.unmet_group_rule().is_none(),
             unmet_rule,
         }
+    }
+
+    /// Those of which it is known that they are not met.
+    pub fn unmet_group_rules(&self) -> impl Iterator<Item = UnmetRule<'_>> {
+        let rules = self.expectation.group_rules.iter();
+        rules.filter_map(|rule| rule.unmet_by(self.score.as_ref()?))
+    }
+
+    /// The first that is more than a warning.
+    pub fn unmet_group_rule(&self) -> Option<UnmetRule<'_>> {
+        self.unmet_group_rules()
+            .find(|unmet| !unmet.rule.only_warns)
     }
 
     fn has_jury_fault(&self) -> bool {

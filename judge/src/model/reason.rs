@@ -7,6 +7,7 @@ use super::hint::Hint;
 use super::mismatch::Mismatch;
 use super::play::PlayError;
 use super::role::Role;
+use super::score::{AwardError, Points};
 use super::units::{Size, show_duration};
 use super::verdict::Verdict;
 
@@ -75,8 +76,17 @@ pub enum Reason {
 
     #[error("the {role} reports a fault of the jury: {said}")]
     JuryFault { role: Role, said: String },
-    #[error("the {role} gave points, but only pass-fail problems are judged: {said}")]
-    PartialScore { role: Role, said: String },
+    /// A scored case makes a verdict of it. Anywhere else it is a fault of the set-up.
+    #[error("the {role} gave points, which count only on a case that is worth some: {said}")]
+    GavePoints {
+        role: Role,
+        points: Points,
+        said: String,
+    },
+    #[error("the {role} gave partial credit, but only testlib's `points X` can be scored: {said}")]
+    PartialCredit { role: Role, said: String },
+    #[error("{0}")]
+    BadAward(AwardError),
     #[error("the {role} failed: {reason}")]
     JuryFailed { role: Role, reason: Box<Reason> },
     #[error("the {0} ended with exit status 0, but in the ICPC protocol it must give 42 or 43")]

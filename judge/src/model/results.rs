@@ -1,18 +1,16 @@
 //! What a command found. Every report is drawn from a `RunResult`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
+use super::case_result::{CaseResult, Judgement};
 use super::changes::Changes;
 use super::coverage::{InputSize, InputSummary};
-use super::evidence::Detail;
 use super::expectation::Expectation;
-use super::reason::Reason;
 use super::remarks::{CounterexampleNote, Coverage, TimeLimitSource};
+use super::score::Score;
 use super::shard::ShardInfo;
-use super::units::{Size, Usage};
-use super::verdict::Verdict;
+use super::units::Size;
 use crate::diagnostics::Diagnostics;
 
 #[derive(Clone, Debug, Default)]
@@ -59,30 +57,14 @@ pub struct SolutionResult {
     /// Empty if there are none.
     pub compile_warnings: String,
     pub runs: Runs,
+    /// `None` unless it ran on the cases of a scored problem.
+    pub score: Option<Score>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Runs {
     Cases(Vec<CaseResult>),
     Search(Box<SearchResult>),
-}
-
-/// The result of one solution on one input.
-#[derive(Clone, Debug)]
-pub struct Judgement {
-    pub verdict: Verdict,
-    pub reason: Reason,
-    /// `None` if the solution was not run.
-    pub usage: Option<Usage>,
-    pub detail: Option<Box<Detail>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct CaseResult {
-    pub name: Arc<str>,
-    pub judgement: Judgement,
-    /// Those of the messages that the solution's expectation names which the checker said.
-    pub messages_found: Box<[String]>,
 }
 
 /// What `prove` and `stress` have in place of cases.
@@ -168,7 +150,10 @@ impl SolutionResult {
 
     pub fn run_count(&self) -> u64 {
         match &self.runs {
-            Runs::Cases(cases) => cases.iter().filter_map(CaseResult::cpu).count() as u64,
+            Runs::Cases(cases) => {
+                let has_run = |case: &&CaseResult| case.cpu().is_some() && !case.is_reused;
+                cases.iter().filter(has_run).count() as u64
+            }
             Runs::Search(search) => search.inputs_run,
         }
     }
@@ -208,39 +193,5 @@ impl Counterexample {
             CounterexampleNote::Saved(path) | CounterexampleNote::Written(path) => Some(&**path),
             _ => None,
         })
-    }
-}
-
-impl CaseResult {
-    pub fn new(name: Arc<str>, judgement: Judgement) -> CaseResult {
-        CaseResult {
-            name,
-            judgement,
-            messages_found: Box::default(),
-        }
-    }
-
-    pub fn skipped(name: Arc<str>) -> CaseResult {
-        CaseResult::new(
-            name,
-            Judgement {
-                verdict: Verdict::Skip,
-                reason: Reason::None,
-                usage: None,
-                detail: None,
-            },
-        )
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        self.judgement.verdict
-    }
-
-    pub fn cpu(&self) -> Option<Duration> {
-        Some(self.judgement.usage?.cpu)
-    }
-
-    pub fn memory(&self) -> Option<Size> {
-        Some(self.judgement.usage?.memory)
     }
 }

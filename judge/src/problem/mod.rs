@@ -16,8 +16,8 @@ use serde::Deserialize;
 use crate::build::{Dialect, Source, digest};
 use crate::checkers::{BuiltInChecker, Comparison};
 use crate::exec::Hidden;
-use crate::model::{Expectation, Limits, Size};
-use crate::shape::Shape;
+use crate::model::{Expectation, GroupRule, Limits, Rule, Scoring, Size};
+use crate::shape::{Narrowing, Shape};
 
 #[derive(Debug)]
 pub struct Problem {
@@ -39,8 +39,15 @@ pub struct Problem {
     pub generator: Option<Source>,
     pub shape: Option<Shape>,
 
+    /// `None` if it is pass-fail.
+    pub scoring: Option<Arc<Scoring>>,
+    /// Scores the groups that `scoring` leaves to a program.
+    pub grader: Option<Source>,
+    pub group_bounds: Vec<GroupBounds>,
+
     pub limits: Limits,
     pub time_limit_origin: TimeLimitOrigin,
+    pub safety_margins: Vec<SafetyMargin>,
     /// The limits of checkers, interactors, validators and generators.
     pub jury_limits: Limits,
     pub compile_time_limit: Duration,
@@ -85,6 +92,23 @@ pub struct Derivation {
     pub solutions: Vec<Solution>,
     pub multiplier: f64,
     pub resolution: f64,
+}
+
+/// A solution that is too slow should be so by a wide margin, or a faster machine would pass it.
+#[derive(Clone, Debug)]
+pub struct SafetyMargin {
+    pub solution: PathBuf,
+    /// On one of the cases that this covers, it should take `factor` times the limit.
+    pub rule: Rule,
+    pub factor: f64,
+}
+
+/// How far a group narrows the problem's shape.
+#[derive(Clone, Debug, Hash)]
+pub struct GroupBounds {
+    /// Also the folder of its cases.
+    pub name: String,
+    pub narrowings: Vec<Narrowing>,
 }
 
 #[derive(Clone, Debug)]
@@ -145,8 +169,12 @@ impl Problem {
             reference: None,
             generator: None,
             shape: None,
+            scoring: None,
+            grader: None,
+            group_bounds: Vec::new(),
             limits: Limits::DEFAULT,
             time_limit_origin: TimeLimitOrigin::Settings,
+            safety_margins: Vec::new(),
             jury_limits: Limits {
                 time: Duration::from_secs(10),
                 memory: Size::from_mib(2048),
@@ -218,7 +246,19 @@ impl Problem {
     /// Every program of the problem that is not being graded.
     pub fn jury_sources(&self) -> impl Iterator<Item = &Source> {
         let judging = self.judging_programs().map(|program| &program.source);
-        judging.chain(&self.reference).chain(&self.generator)
+        judging
+            .chain(&self.reference)
+            .chain(&self.generator)
+            .chain(&self.grader)
+    }
+
+    /// Gives `rule` to the solutions that must pass, and have no such rule yet.
+    pub fn expect_full_marks(&mut self, rule: GroupRule) {
+        for Solution { expectation, .. } in &mut self.solutions {
+            if expectation.must_pass() && !expectation.demands(&rule.demand) {
+                expectation.group_rules.push(rule.clone());
+            }
+        }
     }
 
     pub fn input_of(&self, case: &Case) -> PathBuf {
@@ -266,12 +306,20 @@ impl Problem {
             jury,
             self.shape.as_ref().map(|shape| &shape.text),
             [self.raw_input, self.raw_answers, self.may_write_files],
+            (&self.scoring, &self.group_bounds),
             self.max_passes,
             &self.run_files,
             self.default_options
                 .as_ref()
                 .map(|options| options.digest()),
         ))
+    }
+}
+
+impl GroupBounds {
+    pub fn holds(&self, case: &str) -> bool {
+        case.strip_prefix(&self.name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 }
 

@@ -137,6 +137,9 @@ impl FoundCases {
     pub fn give_to(self, problem: &mut Problem, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
         problem.case_folder = self.folder;
         problem.cases = self.cases;
+        // Points and bounds belong to the problem's own cases.
+        problem.scoring = None;
+        problem.group_bounds.clear();
         problem.case_origin = self.origin;
         problem.unpacked = self.unpacked;
         diagnostics.append(self.diagnostics);

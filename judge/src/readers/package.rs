@@ -8,6 +8,7 @@ use super::icpc;
 use super::request::{PackageFormat, Request};
 use crate::diagnostics::Diagnostics;
 use crate::error::Result;
+use crate::model::{Demand, GroupRule};
 use crate::problem::Problem;
 
 const FORMATS: &[&dyn PackageFormat] = &[&icpc::Icpc];
@@ -63,6 +64,11 @@ impl Package {
     }
 
     pub fn read(&self, request: &Request<'_>, diagnostics: &mut Diagnostics) -> Result<Problem> {
-        self.format.read(&self.folder, request, diagnostics)
+        let mut problem = self.format.read(&self.folder, request, diagnostics)?;
+        if problem.scoring.is_some() {
+            // Where a checker gives points, even the jury's best may not get them all.
+            problem.expect_full_marks(GroupRule::overall(Demand::FullMarks).as_warning());
+        }
+        Ok(problem)
     }
 }

@@ -1,6 +1,7 @@
 //! One thing that went against expectation, in the form that every report shows.
 
 use super::evidence::Section;
+use super::scores::group_lines;
 use crate::model::{
     CaseResult, CounterexampleNote, Detail, Evidence, Judgement, Rule, SolutionResult, Verdict,
 };
@@ -60,9 +61,11 @@ impl<'a> Failure<'a> {
     pub fn headline(&self) -> String {
         let mut headline = self.verdict.to_string();
         let expected = expected(self.solution);
-        let is_obvious = self.solution.expectation.required_verdicts().is_empty()
-            || self.solution.expectation.required_verdicts() == [self.verdict]
-            || self.verdict == Verdict::Je;
+        let expectation = &self.solution.expectation;
+        let required = expectation.required_verdicts();
+        let is_as_required = required.is_empty() || required == [self.verdict];
+        let is_obvious =
+            (is_as_required && expectation.score().is_none()) || self.verdict == Verdict::Je;
         if let Some(case) = self.case {
             headline += &format!(" on {case}");
         }
@@ -73,6 +76,9 @@ impl<'a> Failure<'a> {
     }
 
     pub fn sections(&self) -> Vec<Section> {
+        if self.case.is_none() && self.verdict != Verdict::Ce && self.solution.score.is_some() {
+            return vec![Section::plain("groups", &group_lines(self.solution))];
+        }
         let Some(detail) = self.detail else {
             return Vec::new();
         };
@@ -131,10 +137,11 @@ impl<'a> Failure<'a> {
     }
 }
 
-/// What was expected of a solution, in one word.
+/// What was expected of a solution, in a word or two.
 pub fn expected(solution: &SolutionResult) -> String {
     let grade = solution.grade();
     if solution.expectation.required_verdicts().is_empty()
+        && solution.expectation.group_rules.is_empty()
         && grade.is_ok
         && grade.verdict.is_failure()
     {
@@ -151,6 +158,10 @@ pub fn solution_message(solution: &SolutionResult) -> String {
         found.judgement.reason.to_string()
     } else if let Some(rule) = solution.grade().unmet_rule {
         unmet_rule(&rule, solution.first_failure())
+    } else if let Some(unmet) = solution.unmet_group_rule()
+        && solution.unexpected_cases().next().is_none()
+    {
+        unmet.to_string()
     } else {
         String::new()
     }

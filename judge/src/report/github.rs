@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::failure::{Failure, expected};
+use super::scores::score_phrase;
 use super::summary::{figures, status_word, summary};
 use crate::diagnostics::Diagnostic;
 use crate::model::{RunResult, SolutionResult};
@@ -55,6 +56,7 @@ fn errors(result: &RunResult) -> Vec<Annotation> {
         for (title, entries) in [
             ("Gone since the baseline", &changes.gone),
             ("Slower than the baseline", &changes.slower),
+            ("Scores worse than in the baseline", &changes.worse),
         ] {
             errors.extend(
                 entries
@@ -149,15 +151,16 @@ fn table_row(solution: &SolutionResult) -> String {
         None if grade.is_ok => ("ok", String::new()),
         None => ("not run", String::new()),
     };
+    let mut verdict = grade.verdict.to_string();
+    if let Some(score) = solution.score.as_ref().and_then(score_phrase) {
+        verdict += &format!(", {score}");
+    }
     let (name, expected, figures) = (
         literal(&solution.name),
         expected(solution),
         figures(solution).join(" | "),
     );
-    format!(
-        "| {mark} | {name} | {} | {expected} | {figures} | {why} |\n",
-        grade.verdict
-    )
+    format!("| {mark} | {name} | {verdict} | {expected} | {figures} | {why} |\n")
 }
 
 /// Text that Markdown takes literally, inside a table too.

@@ -8,8 +8,9 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 
 use super::failure::Failure;
+use super::scores::{group_lines, score_phrase};
 use super::{PassDetails, ReportFormat};
-use crate::model::{CaseResult, Changes, RunResult, SolutionResult, Verdict};
+use crate::model::{CaseResult, Changes, Points, RunResult, Score, SolutionResult, Verdict};
 use crate::text::printable;
 
 pub const FORMAT: ReportFormat = ReportFormat {
@@ -40,6 +41,7 @@ struct Test {
 struct Suite {
     name: String,
     class: String,
+    properties: Vec<(String, Points)>,
     tests: Vec<Test>,
 }
 
@@ -105,6 +107,11 @@ fn solution_suite(problem: &str, solution: &SolutionResult) -> Suite {
         None if tests.is_empty() => tests.push(Test::new(name, TestStatus::Skipped, "")),
         _ => {}
     }
+    // GitLab ignores properties, so the score is a test too.
+    if let Some(score) = solution.score.as_ref().and_then(score_phrase) {
+        let text = format!("{score}\n{}", group_lines(solution));
+        tests.push(Test::new("score", TestStatus::Passed, &text));
+    }
     // Jenkins takes what precedes the last dot for a package.
     let class = format!(
         "{}.{}",
@@ -114,8 +121,22 @@ fn solution_suite(problem: &str, solution: &SolutionResult) -> Suite {
     Suite {
         name: solution.name.clone(),
         class,
+        properties: solution.score.iter().flat_map(score_properties).collect(),
         tests,
     }
+}
+
+fn score_properties(score: &Score) -> Vec<(String, Points)> {
+    let mut all = vec![
+        ("score".into(), score.points()),
+        ("max_score".into(), score.scoring.top.max_score),
+    ];
+    for group in score.scoring.shown_groups() {
+        let points = score.outcome_of(&group.name).map(|own| own.points);
+        all.push((format!("score.{}", group.name), points));
+    }
+    let known = |(name, points): (String, Option<Points>)| Some((name, points?));
+    all.into_iter().filter_map(known).collect()
 }
 
 fn set_up_tests(result: &RunResult) -> Vec<Test> {
@@ -157,7 +178,11 @@ fn baseline_tests(changes: &Changes) -> Vec<Test> {
         .slower
         .iter()
         .map(|entry| Test::new("slower", TestStatus::Failure, &entry.to_string()));
-    gone.chain(slower).collect()
+    let worse = changes
+        .worse
+        .iter()
+        .map(|entry| Test::new("worse score", TestStatus::Failure, &entry.to_string()));
+    gone.chain(slower).chain(worse).collect()
 }
 
 fn suites(result: &RunResult) -> Vec<Suite> {
@@ -180,6 +205,7 @@ fn suites(result: &RunResult) -> Vec<Suite> {
             suites.push(Suite {
                 name: name.into(),
                 class: format!("judge.{name}"),
+                properties: Vec::new(),
                 tests,
             });
         }
@@ -245,6 +271,7 @@ fn write(result: &RunResult, out: &mut dyn Write) -> io::Result<()> {
             &Vec::from_iter(&suite.tests),
         );
         xml.write_event(Event::Start(start.borrow()))?;
+        write_properties(&mut xml, &suite.properties)?;
         let (class, mut names) = (classes.unique(&suite.class), UsedNames::default());
         for test in &suite.tests {
             write_test(&mut xml, test, &class, &names.unique(&test.name))?;
@@ -253,6 +280,26 @@ fn write(result: &RunResult, out: &mut dyn Write) -> io::Result<()> {
     }
     xml.write_event(Event::End(top.to_end()))?;
     writeln!(xml.get_mut())
+}
+
+fn write_properties(
+    xml: &mut Writer<&mut dyn Write>,
+    properties: &[(String, Points)],
+) -> io::Result<()> {
+    if properties.is_empty() {
+        return Ok(());
+    }
+    xml.create_element("properties")
+        .write_inner_content(|xml| {
+            for (name, points) in properties {
+                let attributes = [("name", &*printable(name)), ("value", &points.to_string())];
+                xml.create_element("property")
+                    .with_attributes(attributes)
+                    .write_empty()?;
+            }
+            Ok(())
+        })?;
+    Ok(())
 }
 
 fn write_test(

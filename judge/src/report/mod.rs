@@ -10,6 +10,7 @@ pub mod github;
 mod html;
 pub mod json;
 mod junit;
+mod scores;
 mod summary;
 pub mod terminal;
 

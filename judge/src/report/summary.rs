@@ -2,8 +2,9 @@
 
 use super::coverage::{gaps, remarks_on_passes};
 use super::failure::Failure;
+use super::scores::score_phrase;
 use crate::model::{
-    Coverage, ProblemResult, RunResult, SolutionResult, Status, Verdict, show_duration,
+    Coverage, Objective, ProblemResult, RunResult, SolutionResult, Status, Verdict, show_duration,
 };
 use crate::text::{count, grouped};
 
@@ -54,6 +55,12 @@ pub fn remarks(problem: &ProblemResult) -> Vec<String> {
         }
         remarks.push(remark);
     }
+    if problem
+        .scoring()
+        .is_some_and(|scoring| scoring.objective == Objective::Min)
+    {
+        remarks.push("a lower score is better".into());
+    }
     match &problem.coverage {
         Some(Coverage::Random(coverage)) => {
             let mut sentences = coverage.sentences();
@@ -79,6 +86,7 @@ pub fn status_word(status: Status) -> &'static str {
 /// The last line of a run, after its status.
 pub fn summary(result: &RunResult) -> String {
     let mut parts = vec![solutions_summary(result)];
+    parts.extend(scores_summary(result));
     let mut add = |number: usize, what: &str| {
         if number > 0 {
             parts.push(format!("{number} {what}"));
@@ -97,6 +105,7 @@ pub fn summary(result: &RunResult) -> String {
     if let Some(changes) = &result.baseline {
         add(changes.gone.len(), "gone since the baseline");
         add(changes.slower.len(), "slower than the baseline");
+        add(changes.worse.len(), "scoring worse than in the baseline");
     }
     if let Some(info) = &result.shard {
         parts.push(format!("shard {} of {}", info.shard.part, info.shard.of));
@@ -105,6 +114,16 @@ pub fn summary(result: &RunResult) -> String {
         parts.extend(result.problems.iter().flat_map(gaps));
     }
     parts.join("; ")
+}
+
+/// A lone solution's score, or that some scores could not be checked.
+fn scores_summary(result: &RunResult) -> Option<String> {
+    let scores = || result.solutions().filter_map(|own| own.score.as_ref());
+    if scores().any(|score| score.points().is_none()) {
+        let is_passed = result.status() == Status::Passed;
+        return is_passed.then(|| "scores were not checked, since not all cases ran".into());
+    }
+    score_phrase(scores().next()?).filter(|_| result.solutions().count() == 1)
 }
 
 fn solutions_summary(result: &RunResult) -> String {

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::evidence::{Section, Tone};
 use super::failure::Failure;
+use super::scores::{ScoreCell, ScoreTable};
 use super::summary::{figures, limits, remarks, status_word, summary};
 use crate::diagnostics::Diagnostic;
 use crate::model::{
@@ -128,7 +129,43 @@ impl Printer<'_> {
         for solution in &problem.solutions {
             self.slowest_input(solution)?;
         }
+        if let Some(table) = ScoreTable::of(problem) {
+            writeln!(self.out)?;
+            self.score_table(problem, &table, width)?;
+        }
         writeln!(self.out)
+    }
+
+    fn score_table(
+        &mut self,
+        problem: &ProblemResult,
+        table: &ScoreTable,
+        name_width: usize,
+    ) -> io::Result<()> {
+        let column_width = |column: usize| {
+            let cells = table.rows.iter().map(|row| &row[column].text);
+            let texts = cells.chain([&table.heads[column], &table.maxima[column]]);
+            texts.map(|text| text.chars().count()).max().unwrap_or(0)
+        };
+        let widths: Vec<usize> = (0..table.heads.len()).map(column_width).collect();
+        let mut line = |name: &str, cells: Vec<(Style, &String)>| {
+            write!(self.out, "  {:name_width$}", one_line(name))?;
+            for ((style, text), width) in cells.into_iter().zip(&widths) {
+                write!(self.out, "  {}", paint(style, &format!("{text:>width$}")))?;
+            }
+            writeln!(self.out)
+        };
+        line("", table.heads.iter().map(|text| (BOLD, text)).collect())?;
+        line(
+            "out of",
+            table.maxima.iter().map(|text| (DIM, text)).collect(),
+        )?;
+        for (solution, row) in problem.solutions.iter().zip(&table.rows) {
+            let style = |cell: &ScoreCell| if cell.is_failure { RED } else { Style::new() };
+            let cells = row.iter().map(|cell| (style(cell), &cell.text));
+            line(&solution.name, cells.collect())?;
+        }
+        Ok(())
     }
 
     fn slowest_input(&mut self, solution: &SolutionResult) -> io::Result<()> {
@@ -164,7 +201,11 @@ impl Printer<'_> {
             self.out,
             "  {verdict} {name:width$}  {passed:>7}  {time:>7}  {memory:>8}"
         )?;
-        if grade.is_ok && grade.verdict != Verdict::Ac {
+        let is_unscored = solution
+            .score
+            .as_ref()
+            .is_some_and(|own| own.points().is_none());
+        if grade.is_ok && grade.verdict != Verdict::Ac && !is_unscored {
             write!(self.out, "{}", paint(DIM, "  as expected"))?;
         }
         writeln!(self.out)?;
@@ -203,10 +244,9 @@ impl Printer<'_> {
             .map(|memory| memory.to_string())
             .unwrap_or_default();
         let (verdict, name, reason) = (case.verdict(), &case.name, &case.judgement.reason);
-        let line = format!(
-            "{verdict:4} {name:width$}  {:7}  {time:>7}  {memory:>8}  {reason}",
-            ""
-        );
+        let points = case.points.map(|own| own.to_string()).unwrap_or_default();
+        let line =
+            format!("{verdict:4} {name:width$}  {points:>7}  {time:>7}  {memory:>8}  {reason}");
         let style = if verdict.is_failure() { RED } else { DIM };
         writeln!(
             self.out,

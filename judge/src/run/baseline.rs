@@ -140,6 +140,17 @@ impl Baseline {
         }
     }
 
+    /// Gives each solution its earlier score. A shard cannot compare them; the merge will.
+    pub fn note_scores(&self, problem: &str, results: &mut [SolutionResult]) {
+        let earlier = self.solutions_of(problem);
+        for now in results {
+            let old = earlier.iter().find(|old| old.name == now.name);
+            if let Some(score) = &mut now.score {
+                score.in_baseline = old.and_then(|old| old.score.as_ref()?.points());
+            }
+        }
+    }
+
     /// `results` are in step with the problem's solutions.
     pub fn compare_results(
         &self,

@@ -1,35 +1,42 @@
 //! Spreads the runs of solutions on cases over the workers, and gathers their results in order.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::checked::CheckedRun;
+use super::detail_budget::DetailBudget;
+use super::same_cases::same_cases;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
 use crate::evaluate::{BuiltProblem, BuiltSolution, Executable, Explain, Testcase, TestcaseError};
 use crate::exec::{Cancel, Worker};
-use crate::model::{CaseResult, Expectation, Grader, Limits, Verdict};
+use crate::model::{CaseResult, CaseWorth, Expectation, Limits, NeededCases, Verdict};
 use crate::problem::Case;
 use crate::session::Session;
 
-/// The bytes of excerpts kept for failures, and again for passes. A solution's first unexpected
-/// failure is always explained.
-const DETAIL_BUDGET: usize = 4 << 20;
+/// A list for each of a problem's timed solutions.
+pub type TimedResults = Vec<Vec<CaseResult>>;
 
 /// Some solutions of one problem, and the cases to run them on.
 pub struct Batch<'a> {
     pub built: &'a BuiltProblem,
     pub cases: Vec<&'a Case>,
     solutions: Vec<BatchSolution<'a>>,
+    /// Both are empty for a pass-fail problem.
+    worths: HashMap<&'a str, CaseWorth>,
+    same_cases: HashMap<&'a str, usize>,
 }
 
 struct BatchSolution<'a> {
     /// `None` if it is not to run.
     executable: Option<Executable>,
     expectation: &'a Expectation,
-    /// The rest of its cases need not run.
-    is_decided: AtomicBool,
+    needed: Mutex<NeededCases<'a>>,
+    /// One for each number in `same_cases`.
+    shared_runs: Vec<OnceLock<Result<CheckedRun>>>,
+    /// By case. They come from an earlier batch, and take the place of a run.
+    known_results: HashMap<Arc<str>, CaseResult>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,15 +47,16 @@ pub struct BatchOptions {
 }
 
 /// One solution on one case.
-struct CaseRun<'a> {
-    built: &'a BuiltProblem,
+struct CaseRun<'a, 'b> {
+    batch: &'b Batch<'a>,
     case: &'a Case,
     /// A case is prepared by the first worker to need it, and dropped after the last.
     testcase: Arc<OnceLock<Result<Testcase, TestcaseError>>>,
-    solution: &'a BatchSolution<'a>,
-    executable: &'a Executable,
+    solution: &'b BatchSolution<'a>,
+    executable: &'b Executable,
     batch_index: usize,
     solution_index: usize,
+    is_always_needed: bool,
 }
 
 enum Outcome {
@@ -64,16 +72,11 @@ enum Outcome {
 }
 
 /// The results of one solution so far.
-struct Tally<'a> {
+#[derive(Default)]
+struct Tally {
     results: Vec<CaseResult>,
-    grader: Grader<'a>,
-}
-
-/// What is left of `DETAIL_BUDGET`.
-struct DetailBudget {
-    explain: Explain,
-    for_passes: AtomicUsize,
-    for_failures: AtomicUsize,
+    /// The numbers of its `shared_runs` that are among them.
+    shared_runs: HashSet<usize>,
 }
 
 /// For each batch and each of its solutions, a result for every case; none for one that does not run.
@@ -93,9 +96,9 @@ pub fn judge_batches(
     let runs = batches
         .iter()
         .enumerate()
-        .flat_map(|(index, batch)| batch.runs(index, cases_at_once));
+        .flat_map(|(index, batch)| batch.runs(index, cases_at_once, options));
     let budget = DetailBudget::new(options.explain);
-    let mut tallies: Vec<Vec<Tally<'_>>> = batches.iter().map(Batch::new_tallies).collect();
+    let mut tallies: Vec<Vec<Tally>> = batches.iter().map(Batch::new_tallies).collect();
 
     session.progress.begin("judging", Some(total as u64));
     session.pool.run_queueing(
@@ -112,10 +115,7 @@ pub fn judge_batches(
             session.progress.step();
             let result = run.result_of(outcome, &session.cancel, diagnostics);
             let tally = &mut tallies[run.batch_index][run.solution_index];
-            let is_unexpected = tally.add(result, &budget);
-            if tally.grader.is_decided() && !options.runs_all_cases {
-                run.solution.is_decided.store(true, Relaxed);
-            }
+            let is_unexpected = tally.add(&run, result, &budget);
             if is_unexpected && options.fail_fast {
                 ControlFlow::Break(())
             } else {
@@ -136,6 +136,13 @@ impl<'a> Batch<'a> {
         solutions: &'a [BuiltSolution],
         limits: Limits,
     ) -> Batch<'a> {
+        let cases: Vec<&Case> = built.problem.cases.iter().collect();
+        let scoring = built.problem.scoring.as_deref();
+        let (worths, same_cases) = match scoring {
+            Some(scoring) => (scoring.worth_of_cases(), same_cases(&built.problem, &cases)),
+            None => Default::default(),
+        };
+        let shared_count = same_cases.values().max().map_or(0, |last| last + 1);
         let entry = |own: &'a BuiltSolution| BatchSolution {
             executable: own
                 .program
@@ -143,12 +150,26 @@ impl<'a> Batch<'a> {
                 .ok()
                 .map(|program| built.executable(program, limits)),
             expectation: &own.solution.expectation,
-            is_decided: AtomicBool::new(false),
+            needed: NeededCases::new(&own.solution.expectation, scoring).into(),
+            shared_runs: vec![OnceLock::new(); shared_count],
+            known_results: HashMap::new(),
         };
         Batch {
             built,
-            cases: built.problem.cases.iter().collect(),
+            cases,
             solutions: solutions.iter().map(entry).collect(),
+            worths,
+            same_cases,
+        }
+    }
+
+    /// Takes over the results of the runs that derived the time limit, where they are within it.
+    pub fn reuse(&mut self, timed_results: TimedResults) {
+        for (timed, results) in self.built.timed_solutions.iter().zip(timed_results) {
+            let mut solutions = self.solutions.iter_mut();
+            if let Some(solution) = solutions.find(|own| own.runs_just_as(timed)) {
+                solution.keep_those_in_time(results);
+            }
         }
     }
 
@@ -168,24 +189,29 @@ impl<'a> Batch<'a> {
     }
 
     /// Goes through a few cases at a time, so that the workers prepare different ones and few are held.
-    fn runs(&self, batch_index: usize, cases_at_once: usize) -> impl Iterator<Item = CaseRun<'_>> {
+    fn runs(
+        &self,
+        batch_index: usize,
+        cases_at_once: usize,
+        options: BatchOptions,
+    ) -> impl Iterator<Item = CaseRun<'a, '_>> {
         self.cases.chunks(cases_at_once).flat_map(move |cases| {
             let testcases: Vec<Arc<OnceLock<_>>> = cases.iter().map(|_| Arc::default()).collect();
-            let mut runs: Vec<CaseRun<'_>> = Vec::new();
+            let mut runs: Vec<CaseRun<'a, '_>> = Vec::new();
             for (solution_index, solution) in self.solutions.iter().enumerate() {
                 let Some(executable) = &solution.executable else {
                     continue;
                 };
                 for (case, testcase) in cases.iter().zip(&testcases) {
-                    let testcase = testcase.clone();
                     runs.push(CaseRun {
-                        built: self.built,
+                        batch: self,
                         case,
-                        testcase,
+                        testcase: testcase.clone(),
                         solution,
                         executable,
                         batch_index,
                         solution_index,
+                        is_always_needed: options.runs_all_cases,
                     });
                 }
             }
@@ -193,16 +219,16 @@ impl<'a> Batch<'a> {
         })
     }
 
-    fn new_tallies(&self) -> Vec<Tally<'a>> {
-        let tally = |solution: &BatchSolution<'a>| Tally {
+    fn new_tallies(&self) -> Vec<Tally> {
+        let tally = |_| Tally {
             results: Vec::with_capacity(self.cases.len()),
-            grader: Grader::new(solution.expectation),
+            ..Tally::default()
         };
         self.solutions.iter().map(tally).collect()
     }
 
     /// Marks the cases that were never reached as skipped.
-    fn complete(&self, tallies: Vec<Tally<'_>>) -> Vec<Vec<CaseResult>> {
+    fn complete(&self, tallies: Vec<Tally>) -> Vec<Vec<CaseResult>> {
         let mut all: Vec<Vec<CaseResult>> = Vec::new();
         for (solution, Tally { mut results, .. }) in self.solutions.iter().zip(tallies) {
             if solution.executable.is_some() {
@@ -219,10 +245,51 @@ impl<'a> Batch<'a> {
     }
 }
 
-impl CaseRun<'_> {
+impl<'a> BatchSolution<'a> {
+    fn needed(&self) -> MutexGuard<'_, NeededCases<'a>> {
+        self.needed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn runs_just_as(&self, other: &BuiltSolution) -> bool {
+        let (Some(own), Ok(program)) = (&self.executable, &other.program) else {
+            return false;
+        };
+        let other_messages = other.solution.expectation.messages();
+        Arc::ptr_eq(&own.program, program) && self.expectation.messages().eq(other_messages)
+    }
+
+    fn keep_those_in_time(&mut self, results: Vec<CaseResult>) {
+        let Some(limits) = self.executable.as_ref().map(|own| own.profile.limits) else {
+            return;
+        };
+        for result in results {
+            let usage = result.judgement.usage;
+            if usage.is_some_and(|usage| usage.cpu <= limits.time && usage.wall <= limits.wall())
+                && result.verdict() != Verdict::Tle
+            {
+                self.known_results.insert(result.name.clone(), result);
+            }
+        }
+    }
+}
+
+impl CaseRun<'_, '_> {
+    fn is_needed(&self) -> bool {
+        self.is_always_needed || self.solution.needed().include(&self.case.name)
+    }
+
+    fn shared_number(&self) -> Option<usize> {
+        self.batch.same_cases.get(&*self.case.name).copied()
+    }
+
+    fn known_result(&self) -> Option<&CaseResult> {
+        self.solution.known_results.get(&self.case.name)
+    }
+
     /// Says whether it has started the run ahead of `judge`.
     fn queue(&self, worker: &mut Worker) -> bool {
-        if !self.built.may_queue_runs() || self.solution.is_decided.load(Relaxed) {
+        let may_not_run = self.shared_number().is_some() || self.known_result().is_some();
+        if !self.batch.built.may_queue_runs() || may_not_run || !self.is_needed() {
             return false;
         }
         match self.testcase(worker) {
@@ -233,16 +300,22 @@ impl CaseRun<'_> {
 
     fn testcase(&self, worker: &mut Worker) -> &Result<Testcase, TestcaseError> {
         self.testcase
-            .get_or_init(|| self.built.prepare_case(worker, self.case))
+            .get_or_init(|| self.batch.built.prepare_case(worker, self.case))
     }
 
     fn judge(&self, worker: &mut Worker, explain: Explain) -> Outcome {
+        if let Some(result) = self.known_result() {
+            return Outcome::Judged {
+                result: result.clone(),
+                warning: None,
+            };
+        }
         // Even a case that nobody will run is checked, so that bad cases are found whatever the order.
         match self.testcase(worker) {
             Err(TestcaseError::Invalid(error) | TestcaseError::Other(error)) => {
                 Outcome::BadCase(error.clone())
             }
-            _ if self.solution.is_decided.load(Relaxed) => Outcome::Skipped,
+            _ if !self.is_needed() => Outcome::Skipped,
             Err(TestcaseError::Unanswered { judgement, .. }) => Outcome::Judged {
                 result: CaseResult::new(self.case.name.clone(), (**judgement).clone()),
                 warning: None,
@@ -262,7 +335,7 @@ impl CaseRun<'_> {
         diagnostics: &mut Diagnostics,
     ) -> CaseResult {
         // One worker alone would not have started such a run.
-        let was_needless = self.solution.is_decided.load(Relaxed);
+        let was_needless = !self.is_needed();
         match outcome {
             Outcome::Judged { result, warning } if !was_needless => {
                 diagnostics.warn_all(warning);
@@ -277,70 +350,41 @@ impl CaseRun<'_> {
     }
 
     fn run(&self, worker: &mut Worker, testcase: &Testcase, explain: Explain) -> Result<Outcome> {
-        let judgement = self
-            .built
-            .judge(worker, self.executable, testcase, explain)?;
-        let mut messages_found: Vec<String> = Vec::new();
-        for message in self.solution.expectation.messages() {
-            if self.built.has_said(worker, &judgement, message)? {
-                messages_found.push(message.into());
-            }
-        }
-        let warning = match self.built.why_ruled_out(testcase) {
-            Some(note) => Some(Diagnostic::at(self.built.problem.input_of(self.case), note)),
-            None => self.built.pass_warning(worker, testcase, &judgement)?,
+        let (built, solution, expectation) =
+            (self.batch.built, self.executable, self.solution.expectation);
+        let mut run = || CheckedRun::new(worker, built, solution, expectation, testcase, explain);
+        let mut checked = match self.shared_number() {
+            Some(number) => self.solution.shared_runs[number].get_or_init(run).clone()?,
+            None => run()?,
         };
-        let result = CaseResult {
-            name: self.case.name.clone(),
-            judgement,
-            messages_found: messages_found.into(),
+        let warning = match built.why_ruled_out(testcase) {
+            Some(note) => Some(Diagnostic::at(built.problem.input_of(self.case), note)),
+            None => checked.warning.take(),
         };
+        let worth = self.batch.worths.get(&*self.case.name).copied();
+        let result = checked.into_result(self.case, worth);
         Ok(Outcome::Judged { result, warning })
     }
 }
 
-impl Tally<'_> {
-    /// Returns whether the result is unexpected.
-    fn add(&mut self, mut result: CaseResult, budget: &DetailBudget) -> bool {
-        let had_unexpected = self.grader.has_unexpected();
-        let is_unexpected = self.grader.record(&result);
+impl Tally {
+    /// Returns whether the result is unexpected. The first that is keeps its detail at any cost.
+    fn add(
+        &mut self,
+        run: &CaseRun<'_, '_>,
+        mut result: CaseResult,
+        budget: &DetailBudget,
+    ) -> bool {
+        let mut needed = run.solution.needed();
+        let had_unexpected = needed.has_unexpected();
+        let is_unexpected = needed.record(&result);
         if had_unexpected || !is_unexpected {
             budget.charge(&mut result);
         }
+        if let Some(number) = run.shared_number().filter(|_| result.cpu().is_some()) {
+            result.is_reused = !self.shared_runs.insert(number);
+        }
         self.results.push(result);
         is_unexpected
-    }
-}
-
-impl DetailBudget {
-    fn new(explain: Explain) -> DetailBudget {
-        DetailBudget {
-            explain,
-            for_passes: DETAIL_BUDGET.into(),
-            for_failures: DETAIL_BUDGET.into(),
-        }
-    }
-
-    fn explain(&self) -> Explain {
-        if self.for_passes.load(Relaxed) > 0 {
-            self.explain
-        } else {
-            Explain::Failures
-        }
-    }
-
-    /// Counts the result's detail against its budget, or drops it if that is used up.
-    fn charge(&self, result: &mut CaseResult) {
-        let budget = if result.verdict() == Verdict::Ac {
-            &self.for_passes
-        } else {
-            &self.for_failures
-        };
-        let left = budget.load(Relaxed);
-        if left == 0 {
-            result.judgement.detail = None;
-        } else if let Some(detail) = &result.judgement.detail {
-            budget.store(left.saturating_sub(detail.size()), Relaxed);
-        }
     }
 }

@@ -2,19 +2,24 @@
 
 mod baseline;
 mod batch;
+mod checked;
+mod detail_budget;
 mod identity;
+mod margin;
+mod same_cases;
 mod time_limit;
 
 pub use baseline::Baseline;
 pub use identity::identity;
 pub use time_limit::derive_time_limit;
 
-use self::batch::{Batch, BatchOptions, judge_batches};
+use self::batch::{Batch, BatchOptions, TimedResults, judge_batches};
+use self::margin::check_margins;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
 use crate::evaluate::{BuiltProblem, BuiltSolution, Explain, Needs, Task, build_problems};
 use crate::exec::Worker;
-use crate::model::{CaseResult, RunResult, Runs, Shard, ShardInfo, SolutionResult};
+use crate::model::{CaseResult, RunResult, Runs, Score, Shard, ShardInfo, SolutionResult};
 use crate::paths::entries;
 use crate::readers::{Plan, expected_names};
 use crate::session::Session;
@@ -44,12 +49,14 @@ pub fn grade(
         .baseline
         .map(|baseline| baseline.compare_plan(plan, &tasks));
     tasks.retain(|task| has_work(task, plan, diagnostics));
-    let problems = get_ready(session, tasks, diagnostics)?;
+    let (problems, timed_results) = get_ready(session, tasks, options.explain, diagnostics)?;
 
-    let mut batches: Vec<Batch<'_>> = problems
-        .iter()
-        .map(|built| Batch::new(built, &built.solutions, built.limits))
-        .collect();
+    let mut batches: Vec<Batch<'_>> = Vec::new();
+    for (built, timed_results) in problems.iter().zip(timed_results) {
+        let mut batch = Batch::new(built, &built.solutions, built.limits);
+        batch.reuse(timed_results);
+        batches.push(batch);
+    }
     if let Some(shard) = options.shard {
         result.shard = Some(keep_shard(session, shard, &mut batches, options));
     }
@@ -64,12 +71,16 @@ pub fn grade(
     let outcomes = judge_batches(session, &batches, batch_options, diagnostics);
 
     for (built, cases) in problems.iter().zip(outcomes) {
-        let solutions = solution_results(session.pool.worker(), built, cases, plan, options);
+        let mut solutions = solution_results(session.pool.worker(), built, cases, plan, options);
+        add_scores(session, built, &mut solutions, diagnostics);
+        check_margins(session, built, &solutions, diagnostics);
         if let (Some(baseline), Some(changes)) = (options.baseline, &mut result.baseline) {
             baseline.compare_results(session.pool.worker(), built, &solutions, changes);
+            baseline.note_scores(&built.problem.id, &mut solutions);
         }
         result.problems.push(built.result(solutions, &plan.root));
     }
+    result.review_scores();
     if result.solutions().next().is_none() && !diagnostics.has_errors() {
         diagnostics.error(Error::new(
             "nothing to judge: no problem has both a case and a solution that can be run",
@@ -108,23 +119,25 @@ fn has_work(task: &Task, plan: &Plan, diagnostics: &mut Diagnostics) -> bool {
     false
 }
 
-/// Builds the problems and settles their time limits. One that fails at either is left out.
+/// Builds the problems and settles their time limits. One that fails at either is left out. In step
+/// with them come the results that their limits were derived from.
 fn get_ready(
     session: &mut Session,
     tasks: Vec<Task>,
+    explain: Explain,
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<BuiltProblem>> {
-    let mut ready: Vec<BuiltProblem> = Vec::new();
+) -> Result<(Vec<BuiltProblem>, Vec<TimedResults>)> {
+    let mut ready: Vec<(BuiltProblem, TimedResults)> = Vec::new();
     for mut built in build_problems(session, tasks, Needs::GRADING, diagnostics)? {
         built.report_build_errors(diagnostics);
-        let derived = derive_time_limit(session, &mut built, diagnostics);
+        let derived = derive_time_limit(session, &mut built, explain, diagnostics);
         session.check_not_interrupted()?;
         match derived {
-            Ok(()) => ready.push(built),
+            Ok(timed_results) => ready.push((built, timed_results)),
             Err(error) => diagnostics.error(error),
         }
     }
-    Ok(ready)
+    Ok(ready.into_iter().unzip())
 }
 
 fn has_unexpected_compile_error(problem: &BuiltProblem) -> bool {
@@ -150,9 +163,12 @@ fn keep_shard(
     let mut position: u64 = 0;
     for batch in batches {
         first_parts.push(shard.part_of(position));
+        let (first, scoring) = (position, &batch.built.problem.scoring);
+        // `judge merge` runs no grader, so such a problem is not split.
+        let stays_whole = scoring.as_ref().is_some_and(|own| own.needs_grader());
         batch.cases.retain(|_| {
             position += 1;
-            shard.holds(position - 1)
+            shard.holds(if stays_whole { first } else { position - 1 })
         });
     }
     ShardInfo {
@@ -180,6 +196,31 @@ fn solution_results(
         results.push(result);
     }
     results
+}
+
+fn add_scores(
+    session: &mut Session,
+    built: &BuiltProblem,
+    solutions: &mut [SolutionResult],
+    diagnostics: &mut Diagnostics,
+) {
+    let Some(scoring) = &built.problem.scoring else {
+        return;
+    };
+    let mut grader = |arguments: &[String], members: &[_]| {
+        match built.ask_grader(session.pool.worker(), arguments, members) {
+            Ok(outcome) => return Some(outcome),
+            Err(_) if session.cancel.is_requested() => {}
+            Err(error) => diagnostics.error(error),
+        }
+        None
+    };
+    for solution in solutions {
+        solution.score = Some(match solution.compile_errors {
+            Some(_) => Score::of_compile_error(scoring),
+            None => Score::of_cases(scoring, solution.cases(), &mut grader),
+        });
+    }
 }
 
 /// For the first unexpected failure, which is the one that reports show.

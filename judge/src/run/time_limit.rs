@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::batch::{Batch, BatchOptions, judge_batches};
+use super::batch::{Batch, BatchOptions, TimedResults, judge_batches};
 use crate::diagnostics::Diagnostics;
 use crate::error::{Error, Result};
 use crate::evaluate::{BuiltProblem, Explain};
@@ -17,17 +17,27 @@ const PROVISIONAL: Duration = Duration::from_secs(30);
 pub fn derive_time_limit(
     session: &mut Session,
     built: &mut BuiltProblem,
+    explain: Explain,
     diagnostics: &mut Diagnostics,
-) -> Result<()> {
+) -> Result<TimedResults> {
     let TimeLimitOrigin::Derived(Derivation {
         multiplier,
         resolution,
         ..
     }) = built.problem.time_limit_origin
     else {
-        return Ok(());
+        return Ok(Vec::new());
     };
-    let slowest = slowest_run(session, built, diagnostics)?;
+    let mut own = Diagnostics::default();
+    let results = run_timed_solutions(session, built, explain, &mut own);
+    session.check_not_interrupted()?;
+    let Some(slowest) = slowest_run(built, &results) else {
+        diagnostics.append(own);
+        return Err(nothing_ran(built));
+    };
+    // Whatever is wrong with the cases comes up again when they are judged.
+    diagnostics.warn_all(own.warnings().clone());
+
     let steps = (slowest.as_secs_f64() * multiplier / resolution)
         .ceil()
         .max(1.0);
@@ -37,31 +47,29 @@ pub fn derive_time_limit(
         multiplier,
         resolution,
     });
-    Ok(())
+    Ok(results)
 }
 
-fn slowest_run(
+fn run_timed_solutions(
     session: &mut Session,
     built: &BuiltProblem,
+    explain: Explain,
     diagnostics: &mut Diagnostics,
-) -> Result<Duration> {
-    let batch = Batch::new(
-        built,
-        &built.timed_solutions,
-        Limits {
-            time: PROVISIONAL,
-            ..built.limits
-        },
-    );
+) -> TimedResults {
+    let limits = Limits {
+        time: PROVISIONAL,
+        ..built.limits
+    };
+    let batch = Batch::new(built, &built.timed_solutions, limits);
     let options = BatchOptions {
         fail_fast: false,
         runs_all_cases: false,
-        explain: Explain::Failures,
+        explain,
     };
-    let mut own = Diagnostics::default();
-    let results = judge_batches(session, &[batch], options, &mut own).concat();
-    session.check_not_interrupted()?;
+    judge_batches(session, &[batch], options, diagnostics).concat()
+}
 
+fn slowest_run(built: &BuiltProblem, results: &TimedResults) -> Option<Duration> {
     let mut slowest: Option<Duration> = None;
     for (timed, cases) in built.timed_solutions.iter().zip(results) {
         let rules = &timed.solution.expectation.rules;
@@ -71,15 +79,14 @@ fn slowest_run(
             }
         }
     }
-    if let Some(slowest) = slowest {
-        // Whatever is wrong with the cases comes up again when they are judged.
-        return Ok(slowest);
-    }
-    diagnostics.append(own);
+    slowest
+}
+
+fn nothing_ran(built: &BuiltProblem) -> Error {
     let cause = "the package gives no time limit, and no accepted submission ran here \
         to derive one from; give --time-limit";
-    Err(Error {
+    Error {
         path: built.problem.read_only_folder.clone(),
         ..Error::new(cause)
-    })
+    }
 }

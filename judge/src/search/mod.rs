@@ -18,7 +18,7 @@ pub use stress::{Budget, stress};
 
 use crate::diagnostics::Diagnostics;
 use crate::error::{Error, Result};
-use crate::evaluate::{BuiltProblem, Needs, Task, build_problem};
+use crate::evaluate::{BuiltProblem, Explain, Needs, Task, build_problem};
 use crate::model::{
     Coverage, Expectation, RunResult, Runs, SearchResult, ShardInfo, SolutionResult,
 };
@@ -106,6 +106,6 @@ fn build_for_search(
     }
     let mut built = build_problem(session, task, needs, diagnostics)?;
     built.report_build_errors(diagnostics);
-    derive_time_limit(session, &mut built, diagnostics)?;
+    derive_time_limit(session, &mut built, Explain::Failures, diagnostics)?;
     Ok(built)
 }

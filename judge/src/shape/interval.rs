@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 /// The integers from `low` to `high`, ends included. Empty when `low` is above `high`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Interval {
     pub low: i64,
     pub high: i64,

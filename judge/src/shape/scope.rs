@@ -15,7 +15,7 @@ const FEW_INPUTS: u64 = 200_000;
 /// How many values a suggested scope leaves to each name, the most that fit being best.
 const SCOPE_WIDTHS: [u64; 11] = [1000, 100, 20, 10, 7, 6, 5, 4, 3, 2, 1];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Narrowing {
     name: String,
     range: Interval,

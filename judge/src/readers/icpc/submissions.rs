@@ -192,7 +192,7 @@ fn jury_solution<'a>(source: Source, rules: impl IntoIterator<Item = &'a TimedRu
     let rules = rules.into_iter().map(|timed| timed.rule.clone()).collect();
     let expectation = Expectation {
         rules,
-        first_failure_decides: false,
+        ..Expectation::default()
     };
     Solution {
         source,

@@ -12,7 +12,7 @@ use toml::Spanned;
 
 use crate::build::Dialect;
 use crate::error::{Error, Result};
-use crate::model::{Size, parse_duration};
+use crate::model::{Points, Size, parse_duration};
 use crate::problem::{CaseNames, Protocol, parse_file_name};
 use crate::text::{read_text, suggestion};
 
@@ -55,6 +55,26 @@ pub struct ProblemSettings {
     pub output_file: Option<String>,
     pub dialect: Option<Dialect>,
     pub case_names: Option<CaseNames>,
+    #[serde(default)]
+    pub groups: BTreeMap<Spanned<String>, GroupSettings>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct GroupSettings {
+    #[serde(deserialize_with = "points")]
+    pub points: Option<Points>,
+    pub scoring: GroupScoring,
+    pub requires: Vec<Spanned<String>>,
+    pub set: Vec<Spanned<String>>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GroupScoring {
+    #[default]
+    All,
+    Each,
 }
 
 pub enum CheckerSetting {
@@ -207,6 +227,16 @@ fn tolerance<'a, D: Deserializer<'a>>(value: D) -> Result<Option<f64>, D::Error>
     value.deserialize_any(FromText {
         parse: parse_tolerance,
         expected: "a number such as 1e-6",
+    })
+}
+
+fn points<'a, D: Deserializer<'a>>(value: D) -> Result<Option<Points>, D::Error> {
+    value.deserialize_any(FromText {
+        parse: |text| match text.parse::<Points>() {
+            Ok(points) if points.0 >= 0.0 => Ok(points),
+            _ => Err(format!("points are a number from 0 to 1e15; {text} is not")),
+        },
+        expected: "a number such as 30",
     })
 }
 

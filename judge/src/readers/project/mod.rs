@@ -1,6 +1,7 @@
 //! A project: `judge.toml`, with problems under `cases/` and `solutions/`.
 
 mod config;
+mod groups;
 mod languages;
 mod settings;
 mod solutions;
@@ -11,12 +12,14 @@ use std::path::{Path, PathBuf};
 pub use config::{CONFIG_FILE, Config, parse_tolerance};
 pub use settings::{library, require_checkers_shape};
 
+use self::groups::GroupReader;
 use self::settings::Configurer;
 use super::cases::cases_in;
 use super::request::{OwnCases, Request};
 use crate::build::Languages;
 use crate::diagnostics::Diagnostics;
 use crate::error::{Error, Result};
+use crate::model::{Demand, GroupRule};
 use crate::paths::{entries, file_name, real_entry};
 use crate::problem::{Problem, Solution};
 use crate::text::{natural_order, suggestion};
@@ -147,6 +150,9 @@ impl Project {
         problem.solution_folder = Some(self.solution_folder(id));
         self.configurer()
             .configure(&mut problem, self.config.problems.get(id))?;
+        if let Some(groups) = GroupReader::new(&self.config, id) {
+            problem.group_bounds = groups.bounds(problem.shape.as_ref())?;
+        }
         Ok(problem)
     }
 
@@ -160,6 +166,15 @@ impl Project {
         problem.solutions = self.requested_solutions(id, request, diagnostics)?;
         if request.own_cases == OwnCases::Judged {
             problem.cases = cases_in(&problem.case_folder, &problem, &self.languages, diagnostics);
+        }
+        if let Some(groups) = GroupReader::new(&self.config, id)
+            && !problem.cases.is_empty()
+        {
+            // An empty group must not keep `judge add` from giving it a case.
+            match groups.set_scoring(&mut problem) {
+                Ok(()) => problem.expect_full_marks(GroupRule::overall(Demand::FullMarks)),
+                Err(error) => diagnostics.error(error),
+            }
         }
         Ok(problem)
     }

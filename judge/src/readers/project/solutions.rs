@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Project;
+use super::groups::GroupReader;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::Result;
-use crate::model::{Expectation, Verdict};
+use crate::model::{Expectation, Points, Verdict};
 use crate::paths::{extension, file_name, is_executable, is_installed};
 use crate::problem::{Solution, SolutionOrigin};
 use crate::readers::cases::files_under;
@@ -101,7 +102,12 @@ impl Project {
         let subfolder = inside.parent().unwrap_or(inside);
         let expectation = match FOLDERS.iter().find(|(name, _)| subfolder.starts_with(name)) {
             Some((_, verdicts)) => Expectation::one_of(verdicts),
-            None => Expectation::accepted(),
+            None => match expected_score(subfolder) {
+                Some(points) if GroupReader::new(&self.config, id).is_some() => {
+                    Expectation::exact_score(points)
+                }
+                _ => Expectation::accepted(),
+            },
         };
         Ok(Solution {
             source,
@@ -124,6 +130,12 @@ impl Project {
             }
         }
     }
+}
+
+/// For a folder such as `score_30`, or one within it.
+fn expected_score(subfolder: &Path) -> Option<Points> {
+    let top = subfolder.iter().next()?.to_str()?;
+    top.strip_prefix("score_")?.parse().ok()
 }
 
 /// A solution that is also named keeps its place, and counts as named.

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::failure::{expected, solution_message};
 use super::json::detail_json;
+use super::scores::ScoreTable;
 use super::summary::{figures, limits, remarks, status_word, summary};
 use super::{PassDetails, ReportFormat};
 use crate::model::{
@@ -227,6 +228,7 @@ fn problem_json(problem: &ProblemResult, rows: &[GridRow<'_>]) -> Value {
         "title": problem.title,
         "limitMs": problem.time_limit.as_secs_f64() * 1000.0,
         "remarks": ([vec![limits(problem)], remarks(problem)].concat()),
+        "scores": ScoreTable::of(problem),
         "cases": Value::from_iter(longest.iter().map(|cell| printable(&cell.case.name))),
     })
 }

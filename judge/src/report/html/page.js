@@ -4,7 +4,8 @@
 /**
  * @typedef {{title: string, alphabet: string, boards: number[], moves: number[], marks_set_cells: boolean}} Replay
  * @typedef {{input: string, output: string, answer: string, evidence: string, stderr: string, replay?: Replay}} Detail
- * @typedef {{id: string, title: string, limitMs: number, remarks: string[], cases: string[]}} Problem
+ * @typedef {{heads: string[], maxima: string[], rows: {text: string, is_failure: boolean}[][]}} Scores
+ * @typedef {{id: string, title: string, limitMs: number, remarks: string[], scores: Scores | null, cases: string[]}} Problem
  * @typedef {{problem: string, name: string, verdict: string, expected: string, isUnexpected: boolean,
  *   message: string, warnings: string, figures: string[], codes: string, ms: (number | null)[], kib: (number | null)[],
  *   explanations: Record<number, {message: string, detail: Detail | null}>}} Solution
@@ -54,6 +55,19 @@ function rowHeader(solution) {
   const verdict = element("b", { class: solution.isUnexpected ? "bad" : "good" }, `${mark} ${solution.verdict} `);
   const name = solution.name.replace(`solutions/${solution.problem}/`, "");
   return element("th", { scope: "row", title: `${solution.name}, expected ${solution.expected}` }, verdict, name);
+}
+
+/** @param {Scores} scores @param {Solution[]} solutions @returns {HTMLElement} */
+function scoreTable(scores, solutions) {
+  const heads = scores.heads.map((head) => element("th", { scope: "col", class: "figure" }, head));
+  const maxima = scores.maxima.map((most) => element("td", { class: "figure faint" }, most));
+  const rows = solutions.map((solution, row) => element("tr", {}, rowHeader(solution),
+    ...scores.rows[row].map((cell) => element("td", { class: cell.is_failure ? "figure bad" : "figure" }, cell.text))));
+  const table = element("table", { class: "scores", "aria-label": "Scores of solutions by groups" },
+    element("tr", {}, element("td", {}), ...heads),
+    element("tr", {}, element("th", { scope: "row", class: "faint" }, "out of"), ...maxima),
+    ...rows);
+  return element("div", { class: "scroller" }, table);
 }
 
 /** @param {Replay} replay @returns {HTMLElement} */
@@ -210,6 +224,7 @@ for (const problem of result.problems) {
   main.append(
     element("h2", {}, `${problem.id} ${problem.title}`),
     element("p", { class: "faint" }, problem.remarks.join("; ")),
+    problem.scores ? scoreTable(problem.scores, solutions) : "",
     grid(problem, solutions),
     timePlot(problem, solutions));
   for (const { name, message } of solutions.filter((solution) => solution.message)) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Evidence, Expectation, Replay, Verdict};
+use crate::model::{Evidence, Expectation, Points, Replay, Scoring, Verdict};
 
 #[derive(Serialize, Deserialize)]
 pub struct JsonReport {
@@ -60,6 +60,8 @@ pub struct JsonProblem {
     pub seed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inputs: Option<JsonInputs>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scoring: Option<Arc<Scoring>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,6 +101,29 @@ pub struct JsonSolution {
     pub cases: Option<Vec<JsonCase>>,
     #[serde(flatten)]
     pub search: Option<JsonSearch>,
+    #[serde(flatten)]
+    pub score: Option<JsonScore>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct JsonScore {
+    pub score: Option<Points>,
+    pub max_score: Option<Points>,
+    /// The verdict that the rules of the groups give to the whole.
+    pub groups_verdict: Option<Verdict>,
+    pub groups: Vec<JsonGroup>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline_score: Option<Points>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct JsonGroup {
+    pub group: String,
+    pub verdict: Verdict,
+    pub score: Option<Points>,
+    pub max_score: Option<Points>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unmet_requirement: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,6 +138,10 @@ pub struct JsonCase {
     /// Left out where the solution's expectation names no message, and by release 0.1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub messages_found: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<JsonDetail>>,
 }
@@ -184,4 +213,5 @@ pub struct JsonChanges {
     pub added: Vec<String>,
     pub gone: Vec<String>,
     pub slower: Vec<String>,
+    pub worse: Vec<String>,
 }

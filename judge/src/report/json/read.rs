@@ -1,6 +1,8 @@
 //! From a JSON report, of this release or an earlier one, back to a result.
 
+use std::collections::HashMap;
 use std::io::Read;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::SCHEMA;
@@ -22,16 +24,22 @@ pub fn read(text: impl Read) -> Result<RunResult, ReportError> {
         return Err(ReportError::OtherSchema(report.schema));
     }
     let has_every_case = !report.partial && report.shard.is_none();
+    let scorings: HashMap<String, Arc<Scoring>> = report
+        .problems
+        .iter()
+        .filter_map(|problem| Some((problem.id.clone(), problem.scoring.clone()?)))
+        .collect();
     let mut problems: Vec<ProblemResult> = report.problems.into_iter().map(problem).collect();
     for module in report.modules {
         problem_named(&mut problems, &module.problem)
             .modules
             .push(module.path);
     }
-    for own in report.solutions {
+    for mut own in report.solutions {
         let problem = problem_named(&mut problems, &own.problem);
         problem.solutions.push(SolutionResult {
             has_every_case,
+            score: own.score.take().zip(scorings.get(&own.problem)).map(score),
             ..solution(own)
         });
     }
@@ -100,6 +108,7 @@ fn changes(stored: JsonChanges) -> Changes {
         added: list(stored.added),
         gone: list(stored.gone),
         slower: list(stored.slower),
+        worse: list(stored.worse),
     }
 }
 
@@ -137,6 +146,30 @@ fn solution(solution: JsonSolution) -> SolutionResult {
         compile_errors: (solution.verdict == Verdict::Ce).then_some(solution.message),
         compile_warnings: solution.compile_warnings,
         runs,
+        score: None,
+    }
+}
+
+fn score((stored, scoring): (JsonScore, &Arc<Scoring>)) -> Score {
+    let top = JsonGroup {
+        group: String::new(),
+        verdict: stored.groups_verdict.unwrap_or(Verdict::Skip),
+        score: stored.score,
+        max_score: stored.max_score,
+        unmet_requirement: None,
+    };
+    let group = |own: JsonGroup| GroupScore {
+        name: own.group,
+        outcome: own.score.map(|points| GroupOutcome {
+            verdict: own.verdict,
+            points,
+        }),
+        unmet_requirement: own.unmet_requirement,
+    };
+    Score {
+        scoring: scoring.clone(),
+        groups: stored.groups.into_iter().chain([top]).map(group).collect(),
+        in_baseline: stored.baseline_score,
     }
 }
 
@@ -166,6 +199,8 @@ fn case(case: JsonCase, expectation: &Expectation) -> CaseResult {
         name: case.case,
         judgement,
         messages_found,
+        points: case.points,
+        is_reused: case.reused,
     }
 }
 

@@ -89,6 +89,7 @@ fn changes(changes: &Changes) -> JsonChanges {
         added: texts(&changes.added),
         gone: texts(&changes.gone),
         slower: texts(&changes.slower),
+        worse: texts(&changes.worse),
     }
 }
 
@@ -105,6 +106,7 @@ fn problem(problem: &ProblemResult) -> JsonProblem {
             Some(Coverage::Random(coverage)) => Some(inputs(coverage)),
             _ => None,
         },
+        scoring: problem.scoring().cloned(),
     }
 }
 
@@ -154,6 +156,37 @@ fn solution(problem: &str, solution: &SolutionResult) -> JsonSolution {
         command: solution.command.clone(),
         cases,
         search: solution.search().map(search),
+        score: solution.score.as_ref().map(|own| score(solution, own)),
+    }
+}
+
+fn score(solution: &SolutionResult, score: &Score) -> JsonScore {
+    let group = |group: &Group| {
+        let outcome = score.outcome_of(&group.name);
+        let own = score.of_group(&group.name);
+        let so_far = || solution.first_failure_in(group).map(CaseResult::verdict);
+        JsonGroup {
+            group: group.name.clone(),
+            verdict: outcome
+                .map(|outcome| outcome.verdict)
+                .or_else(so_far)
+                .unwrap_or(Verdict::Skip),
+            score: outcome.map(|outcome| outcome.points.rounded()),
+            max_score: group.max_score.map(Points::rounded),
+            unmet_requirement: own.and_then(|own| own.unmet_requirement.clone()),
+        }
+    };
+    JsonScore {
+        score: score.points().map(Points::rounded),
+        max_score: score.scoring.top.max_score.map(Points::rounded),
+        groups_verdict: score.outcome_of("").map(|outcome| outcome.verdict),
+        groups: score
+            .scoring
+            .shown_groups()
+            .into_iter()
+            .map(group)
+            .collect(),
+        baseline_score: score.in_baseline,
     }
 }
 
@@ -173,6 +206,8 @@ fn case(case: &CaseResult, expectation: &Expectation) -> JsonCase {
         memory_kib: usage.map(|usage| usage.memory.kib()),
         message: reason.to_string(),
         messages_found: expects_messages.then(|| case.messages_found.to_vec()),
+        points: case.points,
+        reused: case.is_reused,
         detail: case
             .judgement
             .detail
