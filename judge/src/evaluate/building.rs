@@ -20,7 +20,7 @@ const REFERENCE_TIME_FACTOR: u32 = 10;
 /// Which of a problem's own programs a command uses.
 #[derive(Clone, Copy)]
 pub struct Needs {
-    /// Its checkers, interactor and validators.
+    /// Its checkers, interactor, validators and grader.
     pub judging: bool,
     pub reference: bool,
     pub generator: bool,
@@ -94,6 +94,7 @@ impl Needs {
         let mut sources: Vec<&Source> = Vec::new();
         if self.judging {
             sources.extend(problem.judging_programs().map(|program| &program.source));
+            sources.extend(&problem.grader);
         }
         sources.extend(self.reference(problem));
         sources.extend(self.case_generators(problem).into_iter().flatten());
@@ -218,6 +219,7 @@ fn collect(
             .collect(),
         checkers: Vec::new(),
         interactor: None,
+        grader: None,
         validators: Vec::new(),
         generation: BuiltGeneration::default(),
         modules: task.modules,
@@ -343,6 +345,10 @@ impl Programs<'_> {
             // It has to outlast the solution that it waits for.
             let time = limits.time.max(problem.limits.wall() * 2);
             built.interactor = Some(self.jury_program(interactor, Limits { time, ..limits })?);
+        }
+        if let Some(source) = &problem.grader {
+            let program = self.required(source)?;
+            built.grader = Some(Executable::new(program.clone(), program.trusted(limits)));
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ mod judge;
 mod modules;
 mod outputs;
 mod prepare;
+mod scoring;
 mod self_test;
 mod testcase;
 mod warm;
@@ -63,6 +64,7 @@ pub struct BuiltProblem {
     ordinary_builds: Vec<Arc<Program>>,
     checkers: Vec<JuryProgram>,
     interactor: Option<JuryProgram>,
+    grader: Option<Executable>,
     /// In step with the problem's; `None` for one that cannot be run here.
     validators: Vec<Option<JuryProgram>>,
     generation: BuiltGeneration,
@@ -163,6 +165,7 @@ impl BuiltSolution {
             compile_errors: self.compile_errors().map(String::from),
             compile_warnings: self.warnings.clone(),
             runs,
+            score: None,
         }
     }
 }

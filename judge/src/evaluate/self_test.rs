@@ -6,7 +6,7 @@ use super::BuiltProblem;
 use super::testcase::{Testcase, TestcaseError};
 use crate::error::{At, Cause, Error, Result};
 use crate::exec::Worker;
-use crate::model::{CheckResult, Verdict};
+use crate::model::{CheckResult, Reason, Verdict};
 use crate::problem::{Claim, SelfTest};
 use crate::text::{Data, FinalNewline};
 
@@ -106,7 +106,14 @@ impl BuiltProblem {
 }
 
 fn compare(result: &CheckResult, expected: Verdict) -> SelfTestResult {
-    if result.verdict == expected {
+    let is_as_expected = match result.reason {
+        // Points are an acceptance, and none at all are also a rejection.
+        Reason::GavePoints { points, .. } => {
+            expected == Verdict::Ac || (expected == Verdict::Wa && points.is_zero())
+        }
+        _ => result.verdict == expected,
+    };
+    if is_as_expected {
         return SelfTestResult::Passed;
     }
     let mut cause = format!(

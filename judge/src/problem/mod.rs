@@ -20,8 +20,8 @@ use serde::Deserialize;
 use crate::build::{Dialect, Source, digest};
 use crate::checkers::{BuiltInChecker, Comparison};
 use crate::exec::Hidden;
-use crate::model::{Expectation, Limits, Size};
-use crate::shape::Shape;
+use crate::model::{Expectation, GroupRule, Limits, Rule, Scoring, Size};
+use crate::shape::{Narrowing, Shape};
 
 #[derive(Debug)]
 pub struct Problem {
@@ -46,8 +46,15 @@ pub struct Problem {
     pub generation: Option<Generation>,
     pub self_tests: SelfTests,
 
+    /// `None` if it is pass-fail.
+    pub scoring: Option<Arc<Scoring>>,
+    /// Scores the groups that `scoring` leaves to a program.
+    pub grader: Option<Source>,
+    pub group_bounds: Vec<GroupBounds>,
+
     pub limits: Limits,
     pub time_limit_origin: TimeLimitOrigin,
+    pub safety_margins: Vec<SafetyMargin>,
     /// The limits of checkers, interactors, validators and generators.
     pub jury_limits: Limits,
     pub compile_time_limit: Duration,
@@ -92,6 +99,23 @@ pub struct Derivation {
     pub solutions: Vec<Solution>,
     pub multiplier: f64,
     pub resolution: f64,
+}
+
+/// A solution that is too slow should be so by a wide margin, or a faster machine would pass it.
+#[derive(Clone, Debug)]
+pub struct SafetyMargin {
+    pub solution: PathBuf,
+    /// On one of the cases that this covers, it should take `factor` times the limit.
+    pub rule: Rule,
+    pub factor: f64,
+}
+
+/// How far a group narrows the problem's shape.
+#[derive(Clone, Debug, Hash)]
+pub struct GroupBounds {
+    /// Also the folder of its cases.
+    pub name: String,
+    pub narrowings: Vec<Narrowing>,
 }
 
 #[derive(Clone, Debug)]
@@ -152,10 +176,14 @@ impl Problem {
             reference: None,
             generator: None,
             shape: None,
+            scoring: None,
+            grader: None,
+            group_bounds: Vec::new(),
             generation: None,
             self_tests: SelfTests::default(),
             limits: Limits::DEFAULT,
             time_limit_origin: TimeLimitOrigin::Settings,
+            safety_margins: Vec::new(),
             jury_limits: Limits {
                 time: Duration::from_secs(10),
                 memory: Size::from_mib(2048),
@@ -231,12 +259,22 @@ impl Problem {
         judging
             .chain(&self.reference)
             .chain(&self.generator)
+            .chain(&self.grader)
             .chain(of_cases)
     }
 
     /// The command that makes the case's input, if that is not stored.
     pub fn command_for(&self, case: &Case) -> Option<&GeneratorCommand> {
         self.generation.as_ref()?.command_for(&self.input_of(case))
+    }
+
+    /// Gives `rule` to the solutions that must pass, and have no such rule yet.
+    pub fn expect_full_marks(&mut self, rule: GroupRule) {
+        for Solution { expectation, .. } in &mut self.solutions {
+            if expectation.must_pass() && !expectation.demands(&rule.demand) {
+                expectation.group_rules.push(rule.clone());
+            }
+        }
     }
 
     pub fn input_of(&self, case: &Case) -> PathBuf {
@@ -284,6 +322,7 @@ impl Problem {
             jury,
             self.shape.as_ref().map(|shape| &shape.text),
             [self.raw_input, self.raw_answers, self.may_write_files],
+            (&self.scoring, &self.group_bounds),
             self.max_passes,
             &self.run_files,
             self.generation.as_ref().map(|own| &own.commands),
@@ -291,6 +330,13 @@ impl Problem {
                 .as_ref()
                 .map(|options| options.digest()),
         ))
+    }
+}
+
+impl GroupBounds {
+    pub fn holds(&self, case: &str) -> bool {
+        case.strip_prefix(&self.name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 }
 

@@ -8,11 +8,13 @@ mod generation;
 mod judging;
 mod jury;
 mod programs;
+mod scoring;
 mod solutions;
 mod testset;
 mod xml;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use self::files::PackageFiles;
 use self::programs::ProgramReader;
@@ -95,6 +97,10 @@ impl PolygonPackage<'_> {
         judging::set_run_files(&mut problem, judging)?;
         self.set_cases(&mut problem, &testset)?;
         self.add_solutions(&mut problem, diagnostics)?;
+        if self.request.own_cases != OwnCases::Replaced {
+            problem.scoring = scoring::read(judging, &testset)?.map(Arc::new);
+            solutions::expect_full_marks(&mut problem);
+        }
         if self.request.wants_self_tests() {
             self.add_self_tests(&mut problem, diagnostics);
         }

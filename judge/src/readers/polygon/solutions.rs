@@ -9,10 +9,12 @@ use crate::build::Source;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::model::Verdict::{Ac, Mle, Tle, Wa};
-use crate::model::{Expectation, Rule, Verdict};
+use crate::model::{Demand, Expectation, GroupRule, Rule, Verdict};
 use crate::problem::{Problem, Solution, SolutionOrigin};
 
 const SOLUTIONS: &str = "assets/solutions/solution";
+/// Such a solution runs only if its file is named, and must then pass.
+const DO_NOT_RUN: &str = "do-not-run";
 
 impl PolygonPackage<'_> {
     /// The solution that makes the answers, or why there is none.
@@ -42,11 +44,12 @@ impl PolygonPackage<'_> {
         let mut listed: Vec<PathBuf> = Vec::new();
         for element in self.root.all(SOLUTIONS) {
             let path = self.listed_path(element)?;
-            // Named as a file, such a solution is judged as one of the user's own.
-            if element.attribute("tag") == Some("do-not-run") || listed.contains(&path) {
-                continue;
-            }
-            if request.is_whole || request.named.iter().any(|named| path.starts_with(named)) {
+            let is_wanted = if element.attribute("tag") == Some(DO_NOT_RUN) {
+                request.named.contains(&path)
+            } else {
+                request.is_whole || request.named.iter().any(|named| path.starts_with(named))
+            };
+            if is_wanted && !listed.contains(&path) {
                 match self.programs.read(element) {
                     Ok(program) => {
                         problem
@@ -99,9 +102,23 @@ impl PolygonPackage<'_> {
     }
 }
 
+/// A tag promises verdicts and no score, so a jury's solution that loses points only earns a warning.
+pub fn expect_full_marks(problem: &mut Problem) {
+    if problem.scoring.is_none() {
+        return;
+    }
+    let rule = GroupRule::overall(Demand::FullMarks);
+    for solution in &mut problem.solutions {
+        if solution.origin == SolutionOrigin::Named {
+            solution.expectation.group_rules.push(rule.clone());
+        }
+    }
+    problem.expect_full_marks(rule.as_warning());
+}
+
 fn rule_of_tag(tag: &str) -> Option<Rule> {
     let (permitted, required): (&[Verdict], &[Verdict]) = match tag {
-        "main" | "accepted" => (&[Ac], &[]),
+        "main" | "accepted" | DO_NOT_RUN => (&[Ac], &[]),
         "wrong-answer" | "presentation-error" => (&[Ac, Wa], &[Wa]),
         "time-limit-exceeded" => (&[Ac, Tle], &[Tle]),
         "memory-limit-exceeded" => (&[Ac, Mle], &[Mle]),

@@ -138,7 +138,12 @@ fn parse_tree(text: &str) -> Result<ElementData> {
             Ok(event) => tree
                 .add(event, offset)
                 .map_err(|cause| error(offset, cause))?,
-            Err(cause) => return Err(error(reader.error_position() as usize, cause.to_string())),
+            Err(cause) => {
+                return Err(error(
+                    reader.error_position() as usize,
+                    with_sources(&cause),
+                ));
+            }
         }
     }
     if let Some(open) = tree.open.last() {
@@ -149,6 +154,14 @@ fn parse_tree(text: &str) -> Result<ElementData> {
     }
     tree.root
         .ok_or_else(|| error(0, "there is no XML element here".into()))
+}
+
+/// The parser keeps the details in the errors behind its own.
+fn with_sources(error: &dyn std::error::Error) -> String {
+    match error.source() {
+        Some(source) => format!("{error}: {}", with_sources(source)),
+        None => error.to_string(),
+    }
 }
 
 #[derive(Default)]
@@ -220,9 +233,9 @@ fn attributes(tag: &BytesStart<'_>) -> Result<Vec<(String, String)>, String> {
                 "this has more attributes than the limit of {MAX_ATTRIBUTES}"
             ));
         }
-        let attribute = attribute.map_err(|cause| cause.to_string())?;
+        let attribute = attribute.map_err(|cause| with_sources(&cause))?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-        let value = value.map_err(|cause| cause.to_string())?;
+        let value = value.map_err(|cause| with_sources(&cause))?;
         pairs.push((attribute.key.0.into(), value.into()));
     }
     Ok(pairs)
