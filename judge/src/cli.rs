@@ -100,7 +100,7 @@ pub enum Command {
     Add {
         /// The problem that gets the case
         problem: PathBuf,
-        /// The case's name [default: the first free one of case-1, case-2, …]
+        /// The case's name, or the group that gets it [default: the first free one of case-1, case-2, …]
         name: Option<String>,
         /// The answer; by default the puzzle's or the reference's
         #[arg(long, value_name = "FILE")]
@@ -262,6 +262,9 @@ pub struct SearchArgs {
     /// Narrow a named value of the shape, ends included; repeatable
     #[arg(long = "set", value_name = "NAME=LO..HI", help_heading = "Searching")]
     pub narrowings: Vec<Narrowing>,
+    /// Keep to the bounds of one of the problem's groups
+    #[arg(long, value_name = "NAME", help_heading = "Searching")]
+    pub group: Option<String>,
     /// Keep the counterexample as a case
     #[arg(long, help_heading = "Searching")]
     pub save: bool,
@@ -308,6 +311,9 @@ pub struct GenArgs {
     /// Narrow a named value of the shape, ends included; repeatable
     #[arg(long = "set", value_name = "NAME=LO..HI")]
     pub narrowings: Vec<Narrowing>,
+    /// Keep to the bounds of one of the problem's groups
+    #[arg(long, value_name = "NAME", requires = "problem")]
+    pub group: Option<String>,
 }
 
 #[derive(Args)]

@@ -46,6 +46,10 @@ pub fn add(
             .prepare(worker, input, answer, None)
             .at("standard input")?
     };
+    let (CaseName::Given(stem) | CaseName::Numbered { stem, .. }) = &name;
+    built
+        .check_group_bounds(worker, stem, &testcase.input)
+        .at("standard input")?;
     let note = built
         .why_ruled_out(&testcase)
         .map_or(String::new(), |note| format!(" ({note})"));
@@ -66,6 +70,17 @@ fn case_name(problem: &Problem, given: Option<&str>) -> Result<CaseName> {
     let Some(name) = given.map(|name| name.trim_end_matches(".in")) else {
         return Ok(save::free_name(problem, "case"));
     };
+    let folder = name.trim_end_matches('/');
+    if problem
+        .group_bounds
+        .iter()
+        .any(|group| group.name == folder)
+    {
+        return Ok(save::free_name(
+            problem,
+            &save::in_group(Some(folder), "case"),
+        ));
+    }
     save::check_name(problem, name)?;
     Ok(CaseName::Given(name.into()))
 }

@@ -9,13 +9,14 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::console::Console;
 use crate::diagnostics::Diagnostics;
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
 use crate::evaluate::{BuiltProblem, Needs, Task, build_problem};
 use crate::exec::Cancel;
 use crate::problem::Problem;
 use crate::readers::Selection;
 use crate::session::{Session, SessionSettings};
-use crate::text::Data;
+use crate::shape::Narrowing;
+use crate::text::{Data, suggestion};
 
 pub struct Context {
     pub console: Console,
@@ -73,6 +74,26 @@ pub fn named_problem(name: &Path) -> Result<Arc<Problem>> {
     };
     let (problem, _) = selection.sole_problem(&mut Diagnostics::default())?;
     Ok(problem)
+}
+
+/// Those of `--group`, and then those of `--set`.
+pub fn all_narrowings(
+    problem: &Problem,
+    group: Option<&str>,
+    given: &[Narrowing],
+) -> Result<Vec<Narrowing>> {
+    let Some(name) = group else {
+        return Ok(given.to_vec());
+    };
+    let groups = &problem.group_bounds;
+    match groups.iter().find(|group| group.name == name) {
+        Some(group) => Ok([&group.narrowings, given].concat()),
+        None => {
+            let hint = suggestion(name, groups.iter().map(|group| group.name.as_str()));
+            let cause = format!("judge.toml gives `{}` no group `{name}`{hint}", problem.id);
+            Err(Error::new(cause))
+        }
+    }
 }
 
 /// Standard input, such that Ctrl-C ends the wait for it.

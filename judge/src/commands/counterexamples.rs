@@ -14,14 +14,16 @@ use crate::model::{CounterexampleNote, RunResult, SolutionResult, Verdict};
 use crate::paths::relative;
 use crate::session::Session;
 
-/// An input that breaks several solutions is saved once.
+/// An input that breaks several solutions is saved once, in the folder of `group`.
 pub fn save_as_cases(
     session: &mut Session,
     built: &BuiltProblem,
+    group: Option<&str>,
     result: &mut RunResult,
     diagnostics: &mut Diagnostics,
 ) {
     let root = result.root.clone();
+    let stem = save::in_group(group, "counterexample");
     let mut saved: HashMap<Vec<u8>, PathBuf> = HashMap::new();
     for found in result
         .solutions_mut()
@@ -32,7 +34,7 @@ pub fn save_as_cases(
         }
         let path = match saved.get(&found.input) {
             Some(path) => Ok(path.clone()),
-            None => save_as_case(session, built, &found.input, diagnostics),
+            None => save_as_case(session, built, &stem, &found.input, diagnostics),
         };
         match path {
             Ok(path) => {
@@ -49,6 +51,7 @@ pub fn save_as_cases(
 fn save_as_case(
     session: &mut Session,
     built: &BuiltProblem,
+    stem: &str,
     input: &[u8],
     diagnostics: &mut Diagnostics,
 ) -> Result<PathBuf> {
@@ -63,7 +66,7 @@ fn save_as_case(
             Err(other) => return Err(other.into()),
         }
     }
-    let name = save::free_name(&built.problem, "counterexample");
+    let name = save::free_name(&built.problem, stem);
     let path = save::create_case(&built.problem, &name, testcase)?;
     if lacks_answer {
         let message = "no reference could answer this case; it needs a .out file beside it before it can be judged";

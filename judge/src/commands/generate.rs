@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use fastrand::Rng;
 
 use super::console::Stream;
-use super::context::{Context, named_problem};
+use super::context::{Context, all_narrowings, named_problem};
 use crate::cli::GenArgs;
 use crate::error::{Error, Result};
 use crate::model::Status;
+use crate::problem::Problem;
 use crate::readers::shape_of_flag;
 use crate::shape::{DrawOptions, NoInputFound, Scale, Shape};
 
@@ -16,8 +17,19 @@ use crate::shape::{DrawOptions, NoInputFound, Scale, Shape};
 const READABLE_GROWTH: u64 = 10;
 
 pub fn generate(context: &Context, arguments: &GenArgs) -> Result<Status> {
-    let shape = given_shape(arguments)?;
-    let shape = shape.narrowed(&arguments.narrowings).map_err(Error::new)?;
+    let problem = arguments
+        .problem
+        .as_deref()
+        .map(named_problem)
+        .transpose()?;
+    let narrowings = match &problem {
+        Some(problem) => {
+            all_narrowings(problem, arguments.group.as_deref(), &arguments.narrowings)?
+        }
+        None => arguments.narrowings.clone(),
+    };
+    let shape = given_shape(arguments, problem.as_deref())?;
+    let shape = shape.narrowed(&narrowings).map_err(Error::new)?;
     let seed = arguments.seed.unwrap_or_else(|| new_seed(context));
     let scale = if arguments.max {
         Scale::Max
@@ -42,12 +54,7 @@ pub fn generate(context: &Context, arguments: &GenArgs) -> Result<Status> {
     }
 }
 
-fn given_shape(arguments: &GenArgs) -> Result<Shape> {
-    let problem = arguments
-        .problem
-        .as_deref()
-        .map(named_problem)
-        .transpose()?;
+fn given_shape(arguments: &GenArgs, problem: Option<&Problem>) -> Result<Shape> {
     if let Some(text) = &arguments.input {
         return shape_of_flag(text);
     }

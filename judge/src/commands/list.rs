@@ -6,7 +6,7 @@ use super::context::Context;
 use crate::diagnostics::Diagnostics;
 use crate::error::Result;
 use crate::evaluate::{Task, find_modules};
-use crate::model::{Status, show_duration};
+use crate::model::{Group, Status, show_duration};
 use crate::paths::{file_name, relative};
 use crate::problem::{CaseOrigin, Checker, Problem, Solution, TimeLimitOrigin};
 use crate::readers::Selection;
@@ -89,6 +89,12 @@ fn describe(task: &Task, root: &Path, shows_all: bool) -> String {
     for folder in &problem.libraries {
         row("library", relative(folder, root));
     }
+    if let Some(grader) = &problem.grader {
+        row("grader", relative(&grader.path, root));
+    }
+    for own in problem.scoring.iter().flat_map(|own| own.shown_groups()) {
+        row("group", group(own));
+    }
     for own in &task.solutions {
         row("solution", solution(own, root));
     }
@@ -152,6 +158,18 @@ fn checker(checker: &Checker) -> String {
             names.join(", ")
         }
     }
+}
+
+fn group(group: &Group) -> String {
+    let cases = count(group.own_cases().count() as u64, "case");
+    let mut text = match group.max_score {
+        Some(points) => format!("{} ({cases}, worth {points}", group.name),
+        None => format!("{} ({cases}, with no bound on its score", group.name),
+    };
+    if !group.requires.is_empty() {
+        text += &format!("; requires {}", group.requires.join(", "));
+    }
+    text + ")"
 }
 
 fn solution(solution: &Solution, root: &Path) -> String {

@@ -127,15 +127,19 @@ pub enum CaseName {
     Given(String),
     /// `stem-number`, or a later number if another command takes that one first.
     Numbered {
-        stem: &'static str,
+        stem: String,
         number: u64,
     },
 }
 
+pub fn in_group(group: Option<&str>, name: &str) -> String {
+    group.map_or(name.into(), |group| format!("{group}/{name}"))
+}
+
 /// The first of `stem-1`, `stem-2` and so on that no case has.
-pub fn free_name(problem: &Problem, stem: &'static str) -> CaseName {
+pub fn free_name(problem: &Problem, stem: &str) -> CaseName {
     CaseName::Numbered {
-        stem,
+        stem: stem.into(),
         number: free_number(problem, stem, 1),
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::console::Stream;
-use super::context::Context;
+use super::context::{Context, all_narrowings};
 use super::counterexamples::{save_as_cases, write_large_inputs};
 use super::deliver::{deliver, is_on_github};
 use super::flags::{Words, set_commands};
@@ -64,6 +64,8 @@ fn search(
         save::check_writable(&problem)?;
     }
     reports.protect_problem(&problem, diagnostics)?;
+    let group = arguments.group.as_deref();
+    let narrowings = &all_narrowings(&problem, group, &arguments.narrowings)?;
 
     let settings = SessionSettings {
         start: if arguments.cold {
@@ -79,7 +81,6 @@ fn search(
         task.solutions
             .retain(|solution| solution.expectation.must_pass());
     }
-    let narrowings = &arguments.narrowings;
     let search = match strategy {
         Strategy::Prove(shard) => {
             search::prove(&mut session, task, narrowings, *shard, diagnostics)
@@ -102,7 +103,13 @@ fn search(
 
     let mut result = search.result(&root);
     if arguments.save {
-        save_as_cases(&mut session, &search.problem, &mut result, diagnostics);
+        save_as_cases(
+            &mut session,
+            &search.problem,
+            group,
+            &mut result,
+            diagnostics,
+        );
     }
     write_large_inputs(&mut result, diagnostics);
     add_commands(context, arguments, strategy, &selection, &mut result);
@@ -160,6 +167,7 @@ fn add_commands(
         before.push(problem.display());
     }
     let mut after = Words::default();
+    after.flag("--group", arguments.group.as_ref());
     for narrowing in &arguments.narrowings {
         after.flag("--set", Some(narrowing));
     }

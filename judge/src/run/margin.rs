@@ -27,7 +27,8 @@ pub fn check_margins(
     let mut checks: Vec<MarginCheck<'_>> = Vec::new();
     for (solution, result) in built.solutions.iter().zip(results) {
         for margin in &built.problem.safety_margins {
-            if margin.solution == solution.path() && result.has_every_case && result.grade().is_ok {
+            let is_too_slow = result.has_every_case && result.grade().is_ok;
+            if margin.solution == solution.path() && margin.factor > 1.0 && is_too_slow {
                 checks.push(MarginCheck {
                     built,
                     solution,

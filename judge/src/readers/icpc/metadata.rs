@@ -13,22 +13,22 @@ use crate::problem::{Derivation, Problem, Solution, TimeLimitOrigin};
 const KEYS: KnownKeys = KnownKeys {
     read: "problem_format_version type validation validator_flags limits constants languages \
         allow_file_writing args output_validator_flags output_validator_args \
-        input_validator_flags input_validator_args",
+        input_validator_flags input_validator_args grading scoring",
     harmless: "name uuid version author authors credits source source_url license rights_owner \
-        embargo_until keywords grading grader_flags scoring libraries",
+        embargo_until keywords grader_flags libraries",
     unenforced: "",
 };
 
 const LIMIT_KEYS: KnownKeys = KnownKeys {
     read: "time_limit time_multiplier time_multipliers time_resolution memory output code \
-        compilation_time validation_time validation_memory validation_passes",
-    harmless: "time_safety_margin",
+        compilation_time validation_time validation_memory validation_passes time_safety_margin",
+    harmless: "",
     unenforced: "compilation_memory validation_output",
 };
 
 const MULTIPLIER_KEYS: KnownKeys = KnownKeys {
-    read: "ac_to_time_limit",
-    harmless: "time_limit_to_tle",
+    read: "ac_to_time_limit time_limit_to_tle",
+    harmless: "",
     unenforced: "",
 };
 
@@ -38,6 +38,8 @@ pub struct ProblemType {
     pub is_custom: bool,
     pub is_interactive: bool,
     pub is_multi_pass: bool,
+    pub is_scoring: bool,
+    pub checker_gives_scores: bool,
 }
 
 impl ProblemType {
@@ -69,16 +71,15 @@ impl IcpcPackage {
         let mut problem_type = ProblemType::default();
         for key in ["type", "validation"] {
             let node = self.metadata.top().get(key);
-            let refusal = |cause: &str| {
-                Err(node.error(format!("{cause}; only pass-fail problems are judged")))
-            };
+            let refusal = |cause: &str| Err(node.error(format!("{cause}, and is not judged")));
             for word in node.words()? {
                 match word.as_str() {
                     "pass-fail" | "default" => {}
                     "custom" => problem_type.is_custom = true,
                     "interactive" => problem_type.is_interactive = true,
                     "multi-pass" => problem_type.is_multi_pass = true,
-                    "scoring" | "score" => return refusal("this is a scoring problem"),
+                    "scoring" => problem_type.is_scoring = true,
+                    "score" => problem_type.checker_gives_scores = true,
                     "submit-answer" => return refusal("this is a submit-answer problem"),
                     _ => return refusal(&format!("the problem type `{word}` is not known")),
                 }
@@ -206,6 +207,15 @@ impl IcpcPackage {
             diagnostics.warn(Diagnostic::at(self.folder.join(name), cause));
         }
         Ok(Some((Duration::from_secs_f64(seconds), place)))
+    }
+
+    /// How many times the limit a submission should take that is meant to be too slow.
+    pub(super) fn safety_margin(&self) -> Result<f64> {
+        let multipliers = self.limits().get("time_multipliers");
+        let current = multipliers.get("time_limit_to_tle").positive()?;
+        let legacy = self.limits().get("time_safety_margin").positive()?;
+        let default = if self.is_legacy { 2.0 } else { 1.5 };
+        Ok(current.or(legacy).unwrap_or(default))
     }
 
     fn derivation(&self, solutions: Vec<Solution>) -> Result<Derivation> {

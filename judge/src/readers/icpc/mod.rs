@@ -15,6 +15,7 @@ mod programs;
 mod python;
 mod restrictions;
 mod rules;
+mod scoring;
 mod spelling;
 mod submissions;
 mod unread;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 use self::constants::Constants;
 use self::domjudge::Ini;
+use self::scoring::ScoringKeys;
 use self::yaml::Document;
 use super::request::{OwnCases, PackageFormat, Request};
 use crate::build::{Language, Languages, Source};
@@ -119,8 +121,9 @@ impl IcpcPackage {
 
         self.find_cases(&mut problem, diagnostics, case_errors)?;
         case_errors.extend(self.missing_cases_error(&problem, diagnostics));
+        let keys = self.set_scoring(&mut problem, problem_type, diagnostics)?;
 
-        let timed_submissions = self.add_solutions(&mut problem, request, diagnostics)?;
+        let timed_submissions = self.add_solutions(&mut problem, keys, request, diagnostics)?;
         self.warn_of_restrictions(&problem.solutions, diagnostics)?;
         self.set_time_limit(&mut problem, &ini, timed_submissions, diagnostics)?;
         self.set_run_rules(&mut problem, problem_type)?;
@@ -145,13 +148,14 @@ impl IcpcPackage {
     fn add_solutions(
         &self,
         problem: &mut Problem,
+        keys: Option<ScoringKeys>,
         request: &Request<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Solution>> {
         let is_wanted = |path: &Path| {
             request.is_whole || request.named.iter().any(|named| path.starts_with(named))
         };
-        let submissions = self.submissions(&problem.cases, diagnostics)?;
+        let submissions = self.submissions(problem, keys, diagnostics)?;
         for skipped in submissions.skipped {
             if is_wanted(Path::new(&skipped.path)) {
                 diagnostics.skip(skipped);
@@ -163,6 +167,7 @@ impl IcpcPackage {
             timed_submissions.extend(submission.timed);
             if is_wanted(&submission.solution.source.path) {
                 problem.solutions.push(submission.solution);
+                problem.safety_margins.extend(submission.margins);
                 diagnostics.warn_all(submission.warnings);
             }
         }
@@ -192,6 +197,7 @@ fn all_sources(problem: &mut Problem) -> Vec<&mut Source> {
     let solutions = problem.solutions.iter_mut().chain(timed_submissions);
     let jury_sources = jury.map(|program| &mut program.source);
     jury_sources
+        .chain(&mut problem.grader)
         .chain(solutions.map(|solution| &mut solution.source))
         .collect()
 }

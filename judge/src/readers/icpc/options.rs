@@ -13,15 +13,16 @@ use crate::problem::{CaseOptions, JurySource, Problem};
 /// The keys of `testdata.yaml`, `test_group.yaml` and a case's own YAML file.
 pub const KEYS: KnownKeys = KnownKeys {
     read: "args output_validator_flags output_validator_args input_validator_flags \
-        input_validator_args grading grader_flags static_validation_score",
-    harmless: "on_reject accept_score reject_score range scoring max_score score_aggregation \
-        require_pass full_feedback hint description input_visualizer_args output_visualizer_args \
+        input_validator_args grading grader_flags static_validation_score \
+        on_reject accept_score reject_score range scoring max_score score_aggregation require_pass",
+    harmless: "full_feedback hint description input_visualizer_args output_visualizer_args \
         answer_validator_args",
     unenforced: "static_validator_args",
 };
 
 pub struct OptionReader<'a> {
     problem: &'a Problem,
+    is_scoring: bool,
     /// The legacy `validator_flags`, which come before a group's own.
     first_flags: Vec<String>,
     /// Of all input validators, also those that cannot be run here.
@@ -34,6 +35,7 @@ impl<'a> OptionReader<'a> {
         let paths = package.input_validator_paths()?;
         Ok(OptionReader {
             problem,
+            is_scoring: package.problem_type()?.is_scoring,
             first_flags: package.metadata.top().get("validator_flags").words()?,
             input_validator_names: paths.iter().flat_map(|path| names_of(path)).collect(),
             warnings: Vec::new(),
@@ -68,7 +70,9 @@ impl<'a> OptionReader<'a> {
                 "input_validator_flags" | "input_validator_args" => {
                     options.validator_arguments = self.input_arguments(&value)?;
                 }
-                "grading" | "grader_flags" if !value.is_map() => refuse_scoring(key, &value)?,
+                "grading" | "grader_flags" if !value.is_map() && !self.is_scoring => {
+                    refuse_scoring(key, &value)?
+                }
                 "static_validation_score" if !value.is_absent() => {
                     return Err(value.error(format!(
                         "`{key}` asks for a static validator, which the judge does not run, so no verdict could be trusted"
@@ -194,7 +198,7 @@ fn refuse_scoring(key: &str, value: &Node<'_>) -> Result<()> {
         .find(|word| changes_verdicts.contains(&word.as_str()))
     {
         Some(word) => Err(value.error(format!(
-            "`{key}: {word}` is a way of scoring; only pass-fail problems are judged"
+            "`{key}: {word}` is a way of scoring, but problem.yaml lacks `type: scoring`"
         ))),
         None => Ok(()),
     }

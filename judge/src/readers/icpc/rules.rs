@@ -23,30 +23,49 @@ pub const LATER_FOLDERS: [&str; 2] = ["rejected", "brute_force"];
 const MAX_GLOB_LENGTH: usize = 1000;
 
 const SUBMISSION_KEYS: KnownKeys = KnownKeys {
-    read: "language entrypoint permitted required message use_for_time_limit",
+    read: "language entrypoint permitted required message use_for_time_limit score",
     harmless: "authors model_solution",
-    unenforced: "score",
+    unenforced: "",
 };
 
 const CASE_KEYS: KnownKeys = KnownKeys {
-    read: "permitted required message use_for_time_limit",
+    read: "permitted required message use_for_time_limit score",
     harmless: "",
-    unenforced: "score",
+    unenforced: "",
 };
 
 #[derive(Clone, Default)]
 pub struct TimedRule {
     pub rule: Rule,
-    /// Whether the time limit is derived from the rule's cases, if `use_for_time_limit` says.
-    pub bounds_time_limit: Option<bool>,
+    pub time_limit_use: TimeLimitUse,
+}
+
+/// What `use_for_time_limit` says of the times on a rule's cases.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum TimeLimitUse {
+    #[default]
+    ByVerdicts,
+    /// The limit is derived from them.
+    Lower,
+    /// The slowest should be well over the limit.
+    Upper,
+    Neither,
+}
+
+/// A `score` in `submissions.yaml`.
+pub struct StatedScore<'a> {
+    /// Empty for the whole problem.
+    pub group: &'a str,
+    pub node: Node<'a>,
 }
 
 /// All that a submission's folder and `submissions.yaml` say about it.
-pub struct SubmissionSettings {
+pub struct SubmissionSettings<'a> {
     pub language: Option<String>,
     pub entry: Option<String>,
     /// The first is the folder's.
     pub rules: Vec<TimedRule>,
+    pub scores: Vec<StatedScore<'a>>,
 }
 
 /// DOMjudge's way to give the expected verdicts: a comment in any file of the submission.
@@ -57,15 +76,16 @@ pub enum ExpectedResults {
     Unknown(String),
 }
 
-impl SubmissionSettings {
+impl<'a> SubmissionSettings<'a> {
     /// `name` is the submission's path within `submissions/`.
-    pub fn read(document: &Document, name: &str, folder_rule: Rule) -> Result<SubmissionSettings> {
+    pub fn read(document: &'a Document, name: &str, folder_rule: Rule) -> Result<Self> {
         let folder = name.split('/').next().unwrap_or_default();
         let mut rules = vec![TimedRule {
             rule: folder_rule,
-            bounds_time_limit: None,
+            time_limit_use: TimeLimitUse::ByVerdicts,
         }];
         let (mut language, mut entry) = (None, None);
+        let mut scores: Vec<StatedScore<'a>> = Vec::new();
         for (glob, settings) in document.top().pairs()? {
             if !path_matches(glob, name) {
                 continue;
@@ -84,13 +104,19 @@ impl SubmissionSettings {
                         ..Rule::default()
                     };
                     rules.push(read_rule(&value, rule)?);
+                    let node = value.get("score");
+                    scores.push(StatedScore { group: key, node });
                 }
             }
+            let node = settings.get("score");
+            scores.push(StatedScore { group: "", node });
         }
+        scores.retain(|score| !score.node.is_absent());
         Ok(SubmissionSettings {
             language,
             entry,
             rules,
+            scores,
         })
     }
 }
@@ -156,44 +182,40 @@ fn read_rule(settings: &Node<'_>, mut rule: Rule) -> Result<TimedRule> {
         .filter(|message| !message.is_empty());
     Ok(TimedRule {
         rule,
-        bounds_time_limit: bounds_time_limit(&settings.get("use_for_time_limit"))?,
+        time_limit_use: time_limit_use(&settings.get("use_for_time_limit"))?,
     })
 }
 
-fn bounds_time_limit(usage: &Node<'_>) -> Result<Option<bool>> {
+fn time_limit_use(usage: &Node<'_>) -> Result<TimeLimitUse> {
     match (usage.text()?.as_deref(), usage.boolean()) {
-        (Some("lower"), _) => Ok(Some(true)),
-        (Some("upper"), _) | (_, Ok(Some(false))) => Ok(Some(false)),
-        (_, Ok(_)) => Ok(None),
+        (Some("lower"), _) => Ok(TimeLimitUse::Lower),
+        (Some("upper"), _) => Ok(TimeLimitUse::Upper),
+        (_, Ok(Some(false))) => Ok(TimeLimitUse::Neither),
+        (_, Ok(_)) => Ok(TimeLimitUse::ByVerdicts),
         (_, Err(_)) => usage.should_be("true, false, lower or upper"),
     }
 }
 
 impl ExpectedResults {
     pub fn of(submission: &Path) -> Result<ExpectedResults> {
-        let mut found = ExpectedResults::Absent;
-        for file in files_of(submission)?.values() {
-            let text = source_text(file);
-            let Some((_, rest)) = text.split_once("@EXPECTED_RESULTS@:") else {
-                continue;
-            };
-            let names = rest
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .trim()
-                .trim_end_matches("*/");
-            match names
-                .split(',')
-                .map(verdicts_named)
-                .collect::<Option<Vec<&[Verdict]>>>()
-            {
-                Some(verdicts) => return Ok(ExpectedResults::Verdicts(verdicts.concat())),
-                None => found = ExpectedResults::Unknown(names.trim().into()),
-            }
-        }
-        Ok(found)
+        let Some(names) = comment_in(submission, "@EXPECTED_RESULTS@:")? else {
+            return Ok(ExpectedResults::Absent);
+        };
+        let verdicts: Option<Vec<&[Verdict]>> = names.split(',').map(verdicts_named).collect();
+        Ok(match verdicts {
+            Some(verdicts) => ExpectedResults::Verdicts(verdicts.concat()),
+            None => ExpectedResults::Unknown(names),
+        })
     }
+}
+
+/// The rest of the line after `mark`, in the first file of the submission that has it.
+pub fn comment_in(submission: &Path, mark: &str) -> Result<Option<String>> {
+    Ok(files_of(submission)?.values().find_map(|file| {
+        let text = source_text(file);
+        let line = text.split_once(mark)?.1.lines().next().unwrap_or_default();
+        Some(line.trim().trim_end_matches("*/").trim().into())
+    }))
 }
 
 /// The format has no verdict for too much memory or output. Judges report the first as a run-time

@@ -6,17 +6,18 @@ use super::IcpcPackage;
 use super::files::visible_entries;
 use super::programs::PackageProgram;
 use super::rules::{
-    CLASSIC_FOLDERS, ExpectedResults, LATER_FOLDERS, SubmissionSettings, TimedRule,
+    CLASSIC_FOLDERS, ExpectedResults, LATER_FOLDERS, SubmissionSettings, TimeLimitUse, TimedRule,
     unused_settings, verdicts,
 };
+use super::scoring::ScoringKeys;
 use super::spelling::did_you_mean;
 use super::yaml::Document;
 use crate::build::Source;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::Result;
-use crate::model::{Expectation, Rule, Verdict};
+use crate::model::{Expectation, Rule, Scoring, Verdict};
 use crate::paths::{extension, file_name, relative};
-use crate::problem::{Case, Solution, SolutionOrigin};
+use crate::problem::{Problem, SafetyMargin, Solution, SolutionOrigin};
 
 const SETTINGS: &str = "submissions.yaml";
 
@@ -24,6 +25,7 @@ pub struct Submission {
     pub solution: Solution,
     /// The same program, with a rule for each set of cases on which it must be within the time limit.
     pub timed: Option<Solution>,
+    pub margins: Vec<SafetyMargin>,
     /// They matter only if this submission is judged.
     pub warnings: Vec<Diagnostic>,
 }
@@ -38,7 +40,8 @@ pub struct Submissions {
 impl IcpcPackage {
     pub(super) fn submissions(
         &self,
-        cases: &[Case],
+        problem: &Problem,
+        keys: Option<ScoringKeys>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Submissions> {
         let top = self.folder.join("submissions");
@@ -46,18 +49,18 @@ impl IcpcPackage {
         let paths = submission_paths(&top, &mut submissions.skipped, diagnostics)?;
         let names: Vec<String> = paths.iter().map(|path| relative(path, &top)).collect();
         let document = Document::read(&top.join(SETTINGS))?;
-        diagnostics.warn_all(unused_settings(&document, &names, cases)?);
+        diagnostics.warn_all(unused_settings(&document, &names, &problem.cases)?);
 
         for (path, name) in paths.iter().zip(&names) {
             let folder_rule = self.folder_rule(&folder_of(path));
-            let SubmissionSettings {
-                language,
-                entry,
-                rules,
-            } = SubmissionSettings::read(&document, name, folder_rule)?;
-            match self.submission_program(path, language.as_deref(), entry.as_deref())? {
+            let settings = SubmissionSettings::read(&document, name, folder_rule)?;
+            let (language, entry) = (settings.language.as_deref(), settings.entry.as_deref());
+            match self.submission_program(path, language, entry)? {
                 PackageProgram::Runnable(source) => {
-                    submissions.runnable.push(self.with_rules(source, &rules)?)
+                    let scoring = problem.scoring.as_deref().zip(keys);
+                    submissions
+                        .runnable
+                        .push(self.with_rules(source, settings, scoring)?)
                 }
                 PackageProgram::Unsupported(cause) => {
                     submissions.skipped.push(Diagnostic::at(path, cause))
@@ -78,17 +81,31 @@ impl IcpcPackage {
         Ok(Solution::named(plain))
     }
 
-    fn with_rules(&self, source: Source, rules: &[TimedRule]) -> Result<Submission> {
+    fn with_rules(
+        &self,
+        source: Source,
+        settings: SubmissionSettings<'_>,
+        scoring: Option<(&Scoring, ScoringKeys)>,
+    ) -> Result<Submission> {
+        let rules = &settings.rules;
         let timed_rules: Vec<&TimedRule> = rules
             .iter()
             .filter(|rule| self.bounds_time_limit(rule))
             .collect();
         let mut submission = Submission {
             timed: (!timed_rules.is_empty()).then(|| jury_solution(source.clone(), timed_rules)),
+            margins: self.safety_margins(&source.path, rules)?,
             solution: jury_solution(source, rules),
             warnings: Vec::new(),
         };
         self.apply_expected_results(&mut submission)?;
+        if let Some(scoring) = scoring {
+            self.add_group_rules(&mut submission, settings.scores, scoring)?;
+        } else {
+            let cause = "`score` is not checked, because the problem is pass-fail";
+            let warnings = settings.scores.iter().map(|own| own.node.warning(cause));
+            submission.warnings.extend(warnings);
+        }
         submission
             .warnings
             .extend(unchecked_warning(&submission.solution));
@@ -140,10 +157,30 @@ impl IcpcPackage {
         } else {
             !timed.rule.permits(Verdict::Tle)
         };
-        timed.bounds_time_limit.unwrap_or(by_default)
+        match timed.time_limit_use {
+            TimeLimitUse::ByVerdicts => by_default,
+            given => given == TimeLimitUse::Lower,
+        }
     }
 
-    fn folder_rule(&self, folder: &str) -> Rule {
+    fn safety_margins(&self, solution: &Path, rules: &[TimedRule]) -> Result<Vec<SafetyMargin>> {
+        let factor = self.safety_margin()?;
+        let is_opted_out = |timed: &TimedRule| timed.time_limit_use == TimeLimitUse::Neither;
+        let is_too_slow = |timed: &&TimedRule| match timed.time_limit_use {
+            TimeLimitUse::ByVerdicts => {
+                timed.rule.required == [Verdict::Tle] && !rules.iter().any(is_opted_out)
+            }
+            given => given == TimeLimitUse::Upper,
+        };
+        let margin = |timed: &TimedRule| SafetyMargin {
+            solution: solution.into(),
+            rule: timed.rule.clone(),
+            factor,
+        };
+        Ok(rules.iter().filter(is_too_slow).map(margin).collect())
+    }
+
+    pub(super) fn folder_rule(&self, folder: &str) -> Rule {
         let (permitted, required) = match folder {
             "accepted" => ("AC", ""),
             "wrong_answer" => ("AC WA", "WA"),
@@ -203,7 +240,7 @@ fn jury_solution<'a>(source: Source, rules: impl IntoIterator<Item = &'a TimedRu
 
 /// Names a submission of which nothing is expected, as happens in a misspelt folder.
 fn unchecked_warning(solution: &Solution) -> Option<Diagnostic> {
-    if solution.expectation.rules.iter().any(Rule::can_fail) {
+    if solution.expectation.can_fail() {
         return None;
     }
     let folder = folder_of(&solution.source.path);

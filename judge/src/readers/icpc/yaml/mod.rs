@@ -15,6 +15,7 @@ use super::files::read_settings;
 use super::spelling::{did_you_mean, is_listed};
 use crate::diagnostics::Diagnostic;
 use crate::error::{At, Error, Result};
+use crate::model::{Points, ScoreRange};
 
 pub struct Document {
     pub path: PathBuf,
@@ -36,7 +37,7 @@ pub struct Node<'a> {
 /// The keys that a map may have. Each field is a list of words.
 pub struct KnownKeys {
     pub read: &'static str,
-    /// They have no bearing on the verdicts of a pass-fail problem.
+    /// They have no bearing on verdicts or scores.
     pub harmless: &'static str,
     /// They could change a verdict, but the judge does not follow them.
     pub unenforced: &'static str,
@@ -114,6 +115,11 @@ impl<'a> Node<'a> {
         self.content().is_none()
     }
 
+    /// Whether its key is there, if only with an empty value.
+    pub fn is_given(&self) -> bool {
+        self.value.is_some()
+    }
+
     pub fn is_map(&self) -> bool {
         matches!(self.content(), Some(YamlContent::Map(_)))
     }
@@ -173,6 +179,30 @@ impl<'a> Node<'a> {
             Some(Ok(number)) if (0.001..=1e6).contains(&number) => Ok(Some(number)),
             Some(_) => self.should_be("a number from 0.001 to a million"),
         }
+    }
+
+    pub fn points(&self) -> Result<Option<Points>> {
+        let points = self.text()?.map(|text| text.parse()).transpose();
+        points.or_else(|_| self.should_be("a number from -1e15 to 1e15"))
+    }
+
+    /// One score, or the lowest and the highest. Those may be infinite.
+    pub fn score_range(&self) -> Result<ScoreRange> {
+        let end = |word: &String| match word.replace(".inf", "inf").parse::<f64>() {
+            Ok(number) if !number.is_nan() => Some(number),
+            _ => None,
+        };
+        let ends: Option<Vec<f64>> = self.words()?.iter().map(end).collect();
+        let (low, high) = match ends.as_deref() {
+            Some(&[only]) if only.is_finite() => (only, only),
+            Some(&[low, high]) if low <= high => (low, high),
+            _ => return self.should_be("a score, or the lowest and then the highest"),
+        };
+        let bound = |end: f64| end.is_finite().then_some(Points(end));
+        Ok(ScoreRange {
+            low: bound(low),
+            high: bound(high),
+        })
     }
 
     /// `None` unless this is a list.
