@@ -119,6 +119,7 @@ fn the_examples_that_start_from_nothing_work() {
         "docs/recipes.md",
         "docs/checkers.md",
         "docs/bundle.md",
+        "docs/scoring.md",
     ] {
         run_page(page, &Folder::new());
     }

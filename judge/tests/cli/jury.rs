@@ -308,7 +308,7 @@ fn partial_credit_is_neither_ac_nor_wa() {
             .script("solutions/p/a", "")
             .script("solutions/p/sly", "echo 'partially correct (0) so-so'");
         for solution in folder.report("", 2)["solutions"].as_array().unwrap() {
-            assert_cases(solution, &[("JE", "only pass-fail"); 5]);
+            assert_cases(solution, &[("JE", " gave p"); 5]);
         }
     }
 }

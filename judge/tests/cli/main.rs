@@ -28,6 +28,7 @@ mod prove;
 mod puzzles;
 mod reports;
 mod run_files;
+mod scores;
 mod shards;
 mod snapshots;
 mod stored;

@@ -3,6 +3,7 @@
 mod interpreters;
 mod missing_cases;
 mod other_inputs;
+mod scoring;
 mod unread;
 mod yaml;
 
@@ -306,9 +307,7 @@ fn a_checker_that_hangs_is_a_jury_error() {
 #[test]
 fn what_cannot_be_judged_is_refused_and_other_packages_still_are() {
     for (metadata, cause) in [
-        ("type: scoring", "scoring problem"),
-        ("validation: custom score", "scoring problem"),
-        (&format!("{CURRENT}type: submit-answer"), "submit-answer"),
+        (&*format!("{CURRENT}type: submit-answer"), "submit-answer"),
         ("validation: custom", "an output validator is declared"),
         ("validator_flags: sloppy", "no flag `sloppy`"),
         ("problem_format_version: 2099-01", "is not known"),
