@@ -102,7 +102,7 @@ impl PolygonPackage<'_> {
     }
 }
 
-/// A tag promises verdicts and no score, so a jury's solution that loses points only earns a warning.
+/// Only of the user's own solutions: a tag promises verdicts, and no score.
 pub fn expect_full_marks(problem: &mut Problem) {
     if problem.scoring.is_none() {
         return;
@@ -113,7 +113,6 @@ pub fn expect_full_marks(problem: &mut Problem) {
             solution.expectation.group_rules.push(rule.clone());
         }
     }
-    problem.expect_full_marks(rule.as_warning());
 }
 
 fn rule_of_tag(tag: &str) -> Option<Rule> {
