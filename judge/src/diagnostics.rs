@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::path::Path;
 
+use crate::copies::with_original_paths;
 use crate::error::Error;
 
 /// A message about a file.
@@ -112,22 +113,13 @@ impl Diagnostics {
         self
     }
 
-    /// Speaks of `new` wherever `old` or a file under it was named.
-    pub fn replace_folder(&mut self, old: &Path, new: &Path) {
-        let (old, new) = (old.display().to_string(), new.display().to_string());
-        let replace = |diagnostic: Diagnostic| Diagnostic {
-            path: diagnostic.path.replace(&old, &new),
-            message: diagnostic.message.replace(&old, &new),
-            ..diagnostic
-        };
-        for set in [&mut self.errors, &mut self.warnings, &mut self.skipped] {
-            *set = std::mem::take(set).into_iter().map(replace).collect();
-        }
-    }
-
+    /// As they are shown: by their original paths, from `root`.
     pub fn relative_to(self, root: &Path) -> Diagnostics {
         let prefix = format!("{}/", root.display());
         let shorten = |mut diagnostic: Diagnostic| {
+            for text in [&mut diagnostic.path, &mut diagnostic.message] {
+                *text = String::from_utf8_lossy(&with_original_paths(text.as_bytes())).into();
+            }
             if let Some(inside) = diagnostic.path.strip_prefix(&prefix) {
                 diagnostic.path = inside.into();
             }

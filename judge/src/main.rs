@@ -14,6 +14,8 @@ mod cli;
 #[cfg(unix)]
 mod commands;
 #[cfg(unix)]
+mod copies;
+#[cfg(unix)]
 mod diagnostics;
 #[cfg(unix)]
 mod error;

@@ -4,6 +4,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
+use crate::copies::original_path;
 use crate::error::{At, Result};
 use crate::text::natural_order;
 
@@ -26,9 +27,10 @@ pub fn real_entry(path: &Path) -> Option<PathBuf> {
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 
-/// The way from the folder `base` to `path`; both are absolute.
+/// The way from the folder `base` to `path`; both are absolute. A copy goes by its original name.
 pub fn relative(path: &Path, base: &Path) -> String {
-    let way = pathdiff::diff_paths(path, base).unwrap_or(path.into());
+    let path = original_path(path);
+    let way = pathdiff::diff_paths(&path, original_path(base)).unwrap_or(path);
     if way.as_os_str().is_empty() {
         ".".into()
     } else {

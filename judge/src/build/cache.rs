@@ -104,7 +104,8 @@ impl Folder {
     }
 }
 
-fn preferred_folder() -> Option<PathBuf> {
+/// Where the user keeps the cache. It may not be there, or not be writable.
+pub fn preferred_folder() -> Option<PathBuf> {
     match var_os("JUDGE_CACHE") {
         Some(folder) if !folder.is_empty() => Some(folder.into()),
         _ => Some(choose_native_strategy().ok()?.cache_dir().join("judge")),

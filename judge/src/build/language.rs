@@ -21,6 +21,8 @@ pub struct Language {
     /// Added to `compile` by `--debug`.
     pub debug_flags: Vec<String>,
     pub dialect: Dialect,
+    /// `judge.toml` describes all of it, so it is no built-in language, whatever its name.
+    pub is_users_own: bool,
     /// Its source is to become a precompiled header.
     pub is_header: bool,
     /// The time that it gets for each second of the limit.

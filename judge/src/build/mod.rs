@@ -34,6 +34,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
+pub use cache::preferred_folder as preferred_cache_folder;
 pub use environment::search_path;
 pub use error::BuildError;
 pub use flags::{option_values, take_option, with_absolute_paths};

@@ -20,6 +20,8 @@ pub struct Product {
     /// Its interpreter, behind whatever a version manager has put in front.
     pub runner: Option<PathBuf>,
     pub variables: Vec<(OsString, OsString)>,
+    /// The variable that tells its runtime the memory limit, in bytes and in hexadecimal.
+    pub heap_limit_variable: Option<String>,
     /// What it needs to read, beyond its own folder and its runner's installation.
     pub readable: Vec<PathBuf>,
     /// The user's other files that the language says it uses.

@@ -13,6 +13,7 @@ use super::product::{Product, STAGE};
 use super::stamp::{Stamp, hash_file};
 use super::warm::warm_command;
 use super::{BuildRequest, BuildSettings, Dialect, Language, Mode, Source, tools};
+use crate::copies::{replaced, with_original_paths};
 use crate::error::Error;
 use crate::exec::{Access, Grants, Profile};
 use crate::model::{Limits, Size};
@@ -143,12 +144,16 @@ impl Program {
             mode: self.mode,
         };
         let command = placeholders.fill(&self.language.run);
+        let mut variables = self.variables();
+        if let Some(name) = &self.product.heap_limit_variable {
+            variables.insert(name.into(), format!("{:x}", limits.memory.0).into());
+        }
         limits.time = limits
             .time
             .mul_f64(self.language.time_per_second.as_secs_f64());
         limits.memory.0 += self.language.extra_memory.0;
         let mut profile = Profile::new(command, limits);
-        profile.environment = self.variables().into_iter().collect();
+        profile.environment = variables.into_iter().collect();
         profile
     }
 
@@ -319,12 +324,7 @@ impl Program {
             None => self.settings.root.clone(),
         };
         let prefix = format!("{}/", top.display());
-        let (mut cleaned, mut start) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(text, &prefix) {
-            cleaned.extend_from_slice(&text[start..at]);
-            start = at + prefix.len();
-        }
-        [&cleaned, &text[start..]].concat()
+        replaced(&with_original_paths(text), prefix.as_bytes(), b"")
     }
 }
 

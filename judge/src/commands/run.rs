@@ -122,12 +122,8 @@ impl<'a> RunCommand<'a> {
         self.unpacker.clone()
     }
 
-    pub fn deliver(mut self, mut result: Result<RunResult>) -> Status {
+    pub fn deliver(self, result: Result<RunResult>) -> Status {
         self.print_notes();
-        self.unpacker.name_originals(&mut self.diagnostics);
-        if let Ok(result) = &mut result {
-            self.unpacker.name_originals(&mut result.diagnostics);
-        }
         deliver(self.context, self.reports, result, self.diagnostics)
     }
 

@@ -15,9 +15,11 @@ pub fn crash_line(stderr: &[u8]) -> Option<String> {
         .collect();
     let line = failed_check(&lines)
         .or_else(|| report_of_two_lines(&lines))
+        .or_else(|| csharp_exception(&lines))
         .or_else(|| report_of_one_line(&lines))
         .or_else(|| python_exception(&lines))
-        .or_else(|| node_exception(&lines))?;
+        .or_else(|| node_exception(&lines))
+        .or_else(|| dotnet_failure(&lines))?;
     Some(without_middle(line))
 }
 
@@ -61,6 +63,54 @@ fn report_of_one_line(lines: &[&str]) -> Option<String> {
             .trim_start_matches("SUMMARY: ")
             .into(),
     )
+}
+
+/// What Mono and .NET write before an uncaught exception.
+const CSHARP_HEADERS: [&str; 2] = [
+    "[ERROR] FATAL UNHANDLED EXCEPTION: ",
+    "Unhandled exception. ",
+];
+/// All that .NET says when it has no room left for an exception.
+const DOTNET_OUT_OF_MEMORY: &str = "Out of memory.";
+const DOTNET_STACK_OVERFLOW: &str = "Stack overflow.";
+
+/// The exception and its message, if this line is Mono's or .NET's report of one.
+pub fn after_csharp_header(line: &str) -> Option<&str> {
+    CSHARP_HEADERS
+        .iter()
+        .find_map(|header| line.strip_prefix(header))
+}
+
+fn csharp_exception(lines: &[&str]) -> Option<String> {
+    let report = lines
+        .iter()
+        .rev()
+        .find_map(|line| after_csharp_header(line))?;
+    // What fails in the initialiser of a static field, such as a large array, comes wrapped.
+    let is_wrapper = exception_name(report) == "System.TypeInitializationException";
+    let inner = lines
+        .iter()
+        .rev()
+        .find_map(|line| line.rsplit_once("---> "));
+    let cause = inner
+        .filter(|_| is_wrapper)
+        .map_or(report, |(_, cause)| cause);
+    Some(cause.trim_end_matches('.').into())
+}
+
+/// Any program might print these words, so they count only where .NET puts them.
+fn dotnet_failure(lines: &[&str]) -> Option<String> {
+    if lines.last() == Some(&DOTNET_OUT_OF_MEMORY) {
+        return Some(DOTNET_OUT_OF_MEMORY.into());
+    }
+    let is_overflow = |pair: &[&str]| {
+        pair[0] == DOTNET_STACK_OVERFLOW
+            && (pair[1].starts_with("Repeat") || pair[1].starts_with("at "))
+    };
+    lines
+        .windows(2)
+        .any(is_overflow)
+        .then(|| DOTNET_STACK_OVERFLOW.into())
 }
 
 fn python_exception(lines: &[&str]) -> Option<String> {
@@ -107,7 +157,7 @@ fn without_middle(line: String) -> String {
     head.iter().chain(&['…']).chain(tail).collect()
 }
 
-/// The exception that a crash line of Python, Java or Node names, without its message.
+/// The exception that a crash line of Python, the JVM, C# or Node names, without its message.
 pub fn exception_name(line: &str) -> &str {
     let in_java = line
         .strip_prefix("Exception in thread \"")
@@ -119,11 +169,14 @@ pub fn exception_name(line: &str) -> &str {
 /// Whether a crash line is a runtime's word that it was refused memory. The same words in a
 /// program's own message do not count.
 pub fn is_out_of_memory(line: &str, exit: Exit) -> bool {
+    if exception_name(line) == "System.OutOfMemoryException" {
+        return true;
+    }
     if let Exit::Signal(_) = exit {
         let is_cpp = line.starts_with("terminate called") && line.contains("of 'std::bad_alloc'");
         let is_rust = line.starts_with("memory allocation of ");
         let is_node = line.starts_with("FATAL ERROR: ") && line.contains("out of memory");
-        return is_cpp || is_rust || is_node;
+        return is_cpp || is_rust || is_node || line == DOTNET_OUT_OF_MEMORY;
     }
     let is_go = line.starts_with("fatal error: ") && line.contains("out of memory");
     (is_go && exit == Exit::Code(2))
@@ -132,7 +185,8 @@ pub fn is_out_of_memory(line: &str, exit: Exit) -> bool {
 }
 
 pub fn is_stack_overflow(line: &str) -> bool {
-    const SIGNS: [&str; 6] = [
+    const SIGNS: [&str; 7] = [
+        DOTNET_STACK_OVERFLOW,
         "overflowed its stack",
         "StackOverflowError",
         "RecursionError",
@@ -150,6 +204,8 @@ pub fn place_in(stderr: &[u8], source: &Path) -> Option<String> {
     // Python alone prints the innermost call last.
     let in_python = text.rsplit_once(&format!("{name}\", line "));
     let (_, rest) = in_python.or_else(|| text.split_once(&format!("{name}:")))?;
+    // .NET writes `a.cs:line 7`.
+    let rest = rest.strip_prefix("line ").unwrap_or(rest);
     let digits = &rest[..rest.find(|letter: char| !letter.is_ascii_digit())?];
     (!digits.is_empty()).then(|| format!("{name}:{digits}"))
 }

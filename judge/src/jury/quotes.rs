@@ -1,10 +1,10 @@
 //! Tells what a checker, interactor or validator says of itself from what it only quotes.
 //!
-//! A crash ends Python, Java, Node, Go and the shell with the exit codes that mean `WA` in testlib,
+//! A crash ends Python, the JVM, Mono, Node, Go and the shell with the codes that mean `WA` in testlib,
 //! so only standard error tells the two apart. But that may repeat anything a solution printed. So
 //! a sign counts only if it is not in `given`, the text that the program was given to judge.
 
-use super::crash::{crash_line, exception_name, is_shell_syntax_error};
+use super::crash::{after_csharp_header, crash_line, exception_name, is_shell_syntax_error};
 use super::find::contains;
 use crate::text::Data;
 
@@ -56,6 +56,7 @@ fn sign_of_crash(line: &str) -> Option<&str> {
     let is_java_header =
         bare.starts_with("Exception in thread \"") && exception_name(bare).contains('.');
     let is_java_frame = line.starts_with("\tat ");
+    let is_csharp_header = after_csharp_header(bare).is_some();
     let is_node_frame = line.starts_with("    at ") && line.contains(':');
     let is_go_frame = line.starts_with('\t') && line.contains(".go:");
     let is_rust_panic = bare.starts_with("thread '") && bare.contains("panicked at");
@@ -70,7 +71,7 @@ fn sign_of_crash(line: &str) -> Option<&str> {
         Some(first_words(bare, 1))
     } else if bare.starts_with("Node.js v") {
         Some(first_words(bare, 2))
-    } else if is_java_header || is_rust_panic || is_sanitizer_summary {
+    } else if is_java_header || is_csharp_header || is_rust_panic || is_sanitizer_summary {
         Some(first_words(bare, 5))
     } else if is_shell_syntax_error(bare) || is_undefined_behaviour(bare) {
         Some(first_words(bare, 3))

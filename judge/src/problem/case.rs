@@ -1,5 +1,6 @@
 //! A case as it lies on disk.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,11 +31,15 @@ pub enum CaseOrigin {
     Near(PathBuf),
 }
 
-/// The cases of an archive or a list, as files that last as long as this does.
+/// What an archive or a list holds, as files that last as long as this does.
 #[derive(Debug)]
 pub struct Unpacked {
     pub file: PathBuf,
-    pub folder: TempDir,
+    pub folder: PathBuf,
+    /// Holds `folder`, and removes it in the end.
+    pub _temporary: TempDir,
+    /// Tells other judges that it is in use.
+    pub _lock: Option<File>,
 }
 
 /// What a problem may set for each case.

@@ -59,6 +59,8 @@ pub struct Problem {
     pub case_origin: CaseOrigin,
     /// Holds `case_folder`, if the cases came in one file.
     pub unpacked: Option<Arc<Unpacked>>,
+    /// Holds the whole package, if that came in an archive.
+    pub archive: Option<Arc<Unpacked>>,
     /// Where its solutions are looked for, among their modules.
     pub solution_folder: Option<PathBuf>,
     /// A folder that holds the whole problem, and that the judge never writes into.
@@ -162,6 +164,7 @@ impl Problem {
             case_folder,
             case_origin: CaseOrigin::Given,
             unpacked: None,
+            archive: None,
             solution_folder: None,
             read_only_folder: None,
             libraries: Vec::new(),

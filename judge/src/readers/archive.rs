@@ -1,6 +1,6 @@
 //! Unpacks a zip archive that nobody vouches for.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
@@ -18,8 +18,12 @@ const MAX_SIZE: Size = Size::from_mib(2048);
 /// Files and folders together.
 const MAX_ENTRIES: usize = 250_000;
 const MAX_DEPTH: usize = 32;
+/// As many as Linux follows.
+const MAX_LINKS_IN_CHAIN: usize = 40;
 const MAX_LINK_LENGTH: u64 = 4096;
 
+/// Where each link leads, both from the top of the archive.
+type Links<'a> = HashMap<&'a Path, PathBuf>;
 type Zip = ZipArchive<BufReader<File>>;
 
 #[derive(Debug, thiserror::Error)]
@@ -63,15 +67,18 @@ pub fn unpack(archive: &Path, folder: &Path, cancel: &Cancel) -> Result<()> {
 
 fn unpack_file(file: File, folder: &Path, cancel: &Cancel) -> Result<(), ArchiveError> {
     let mut zip = ZipArchive::new(BufReader::new(file))?;
-    let mut entries = checked_entries(&zip)?;
-    // Links come last, so that nothing is written through one.
-    entries.sort_by_key(|entry| entry.is_link);
+    let entries = checked_entries(&zip)?;
+    let mut links = Links::new();
     for entry in &entries {
-        if entry.is_link {
-            write_link(&mut zip, entry, folder)?;
-        } else {
+        if !entry.is_link {
             write_file(&mut zip, entry, folder, cancel).map_err(|cause| entry.error(cause))?;
+        } else {
+            links.insert(&entry.path, read_link(&mut zip, entry)?);
         }
+    }
+    // Links come last, so that nothing is written through one.
+    for entry in entries.iter().filter(|entry| entry.is_link) {
+        write_link(entry, &links, folder)?;
     }
     Ok(())
 }
@@ -179,13 +186,19 @@ fn write_file(
     Ok(())
 }
 
-fn write_link(zip: &mut Zip, entry: &ArchiveEntry, folder: &Path) -> Result<(), ArchiveError> {
+fn read_link(zip: &mut Zip, entry: &ArchiveEntry) -> Result<PathBuf, ArchiveError> {
     let mut text = String::new();
     zip.by_index(entry.index)?
         .take(MAX_LINK_LENGTH)
         .read_to_string(&mut text)
         .map_err(|cause| entry.error(cause))?;
-    let target = link_target(&entry.path, &text)
+    link_target(&entry.path, &text).ok_or_else(|| ArchiveError::BadLink(entry.path.clone()))
+}
+
+fn write_link(entry: &ArchiveEntry, links: &Links<'_>, folder: &Path) -> Result<(), ArchiveError> {
+    let target = std::iter::successors(Some(&entry.path), |path| links.get(path.as_path()))
+        .take(MAX_LINKS_IN_CHAIN + 1)
+        .last()
         .map(|inner| folder.join(inner))
         .filter(|target| target.symlink_metadata().is_ok_and(|file| file.is_file()))
         .ok_or_else(|| ArchiveError::BadLink(entry.path.clone()))?;

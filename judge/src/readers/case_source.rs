@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::case_lists::{self, ListFormat, ListedRules};
 use super::cases::cases_in;
 use super::name_words::side_of_folder;
-use super::unpacker::Unpacker;
+use super::unpacker::{ArchivePath, Contents, Unpacker};
 use crate::build::{Languages, digest};
 use crate::diagnostics::Diagnostics;
 use crate::error::{At, Error, Result};
-use crate::paths::{absolute, entries, extension, file_name, is_ignored};
+use crate::paths::{absolute, entries, file_name, is_ignored};
 use crate::problem::{Case, CaseOrigin, Problem, Unpacked};
 
 pub struct CaseReader<'a> {
@@ -35,13 +35,12 @@ pub struct FoundCases {
 impl CaseReader<'_> {
     /// Reads whatever `--cases` may name.
     pub fn read(&mut self, given: &Path) -> Result<FoundCases> {
-        let is_file = given.metadata().at(given)?.is_file();
-        let path = absolute(given)?;
-        if !is_file {
+        let path = absolute(given).at(given)?;
+        if let Some(entered) = self.unpacker.enter(&path, Contents::Cases)? {
+            self.read_archive(entered)
+        } else if !given.metadata().at(given)?.is_file() {
             given.read_dir().at(given)?;
             Ok(self.read_folder(path))
-        } else if extension(&path).eq_ignore_ascii_case("zip") {
-            self.read_archive(&path)
         } else if let Some(format) = case_lists::format_of(&path) {
             self.read_list(&path, format)
         } else {
@@ -64,13 +63,21 @@ impl CaseReader<'_> {
         }
     }
 
-    fn read_archive(&mut self, file: &Path) -> Result<FoundCases> {
-        let unpacked = self.unpacker.unpack_archive(file)?;
-        let top = unpacked.folder.path();
+    fn read_archive(&mut self, ArchivePath { archive, copy }: ArchivePath) -> Result<FoundCases> {
+        // DMOJ keeps the cases of a problem in an archive of their own.
+        let (unpacked, top) = match self.unpacker.enter(&copy, Contents::Cases)? {
+            Some(inner) => (inner.archive, inner.copy),
+            None => (archive.clone(), copy),
+        };
+        top.read_dir().at(&top)?;
         Ok(FoundCases {
-            places: vec![file.into(), top.into()],
-            unpacked: Some(unpacked.clone()),
-            ..self.read_folder(self.below_top_folders(top)?)
+            places: vec![
+                archive.file.clone(),
+                archive.folder.clone(),
+                unpacked.folder.clone(),
+            ],
+            unpacked: Some(unpacked),
+            ..self.read_folder(self.below_top_folders(&top)?)
         })
     }
 
@@ -97,10 +104,12 @@ impl CaseReader<'_> {
             let cause = "this problem is interactive, so its samples cannot be judged without an `interactor`";
             return Err(Error::at(file, cause));
         }
-        let unpacked = self
-            .unpacker
-            .unpack(file, digest(&list.cases), |folder| list.write_into(folder))?;
-        let folder = unpacked.folder.path().to_path_buf();
+        let unpacked =
+            self.unpacker
+                .unpack(file, Contents::Cases, digest(&list.cases), |folder| {
+                    list.write_into(folder)
+                })?;
+        let folder = unpacked.folder.clone();
         let mut found = FoundCases {
             cases: list.cases_for(self.problem),
             places: vec![file.into(), folder.clone()],

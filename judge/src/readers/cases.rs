@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::pairing::pair_files;
+use super::unread_formats;
 use crate::build::Languages;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::Error;
@@ -63,6 +64,9 @@ pub fn cases_in(
     languages: &Languages,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Case> {
-    let files = files_under(folder, is_installed, diagnostics);
+    let mut files = files_under(folder, is_installed, diagnostics);
+    if let Some(tops) = unread_formats::case_folders(folder) {
+        files.retain(|file| tops.iter().any(|top| file.starts_with(top)));
+    }
     pair_files(problem, folder, files, languages, diagnostics)
 }

@@ -59,7 +59,10 @@ pub fn hidden_files(problem: &Problem, own_places: &[PathBuf], other_places: &[P
     let program_folders: HashSet<&Path> =
         programs.iter().filter_map(|path| path.parent()).collect();
     finder.hide_stores_above(&problem.case_folder);
-    if let Some(unpacked) = &problem.unpacked {
+    if let Some(archive) = &problem.archive {
+        finder.hide_file(&archive.file);
+    }
+    for unpacked in problem.unpacked.iter().chain(&problem.archive) {
         finder.hide_stores_above(&unpacked.file);
     }
     for folder in &program_folders {

@@ -17,7 +17,9 @@ mod pairing;
 mod project;
 mod request;
 mod targets;
+mod unpack_folder;
 mod unpacker;
+mod unread_formats;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,7 +28,7 @@ pub use case_names::expected_names;
 pub use nearby::places_near;
 pub use overrides::{Overrides, shape_of_flag};
 pub use project::{CONFIG_FILE, Config, Project, parse_tolerance};
-pub use unpacker::Unpacker;
+pub use unpacker::{Unpacker, archive_on};
 
 use self::case_source::CaseReader;
 use self::request::{OwnCases, Request};
@@ -76,7 +78,7 @@ impl Selection {
         diagnostics: &mut Diagnostics,
     ) -> Result<Plan> {
         let project = Project::open()?;
-        let targets = targets::resolve(self, &project)?;
+        let targets = targets::resolve(self, &project, unpacker)?;
         if self.cases.is_some() && targets.len() > 1 {
             return Err(Error::new(
                 "--cases gives the cases of one problem; name that problem or a solution",

@@ -1,30 +1,49 @@
 //! Finds contest packages, in any of the formats that the judge reads.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
 use super::icpc;
 use super::request::{PackageFormat, Request};
+use super::unread_formats;
 use crate::diagnostics::Diagnostics;
 use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::{Problem, Unpacked};
 
 const FORMATS: &[&dyn PackageFormat] = &[&icpc::Icpc];
 
 #[derive(Clone)]
 pub struct Package {
     pub folder: PathBuf,
+    /// What holds the folder, if the package came in an archive.
+    archive: Option<Arc<Unpacked>>,
     format: &'static dyn PackageFormat,
 }
 
 impl Package {
     fn at(folder: &Path) -> Option<Package> {
-        let format = *FORMATS.iter().find(|format| format.recognises(folder))?;
+        let readable = FORMATS
+            .iter()
+            .copied()
+            .find(|format| format.recognises(folder));
+        let format = match unread_formats::format_of(folder) {
+            Some(unread) if readable.is_none() || unread.looks_like_icpc => unread,
+            _ => readable?,
+        };
         Some(Package {
             folder: folder.into(),
+            archive: None,
             format,
         })
+    }
+
+    pub fn within(self, archive: &Arc<Unpacked>) -> Package {
+        Package {
+            archive: Some(archive.clone()),
+            ..self
+        }
     }
 
     pub fn markers() -> Vec<&'static str> {
@@ -57,12 +76,15 @@ impl Package {
         FORMATS.iter().find_map(|&format| {
             Some(Package {
                 folder: format.folder_of_solution(path)?,
+                archive: None,
                 format,
             })
         })
     }
 
     pub fn read(&self, request: &Request<'_>, diagnostics: &mut Diagnostics) -> Result<Problem> {
-        self.format.read(&self.folder, request, diagnostics)
+        let mut problem = self.format.read(&self.folder, request, diagnostics)?;
+        problem.archive = self.archive.clone();
+        Ok(problem)
     }
 }

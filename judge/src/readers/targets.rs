@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use super::Selection;
 use super::package::Package;
 use super::project::{CONFIG_FILE, Project};
+use super::unpacker::{ArchivePath, Contents, Unpacker, archive_on};
+use crate::copies::original_path;
 use crate::error::{At, Error, Result};
-use crate::paths::{absolute, extension};
+use crate::paths::{absolute, entries};
 
 #[derive(Clone)]
 pub enum Origin {
@@ -62,10 +64,15 @@ impl Target {
 }
 
 /// One target for each problem, in the order of their first mention.
-pub fn resolve(selection: &Selection, project: &Project) -> Result<Vec<Target>> {
+pub fn resolve(
+    selection: &Selection,
+    project: &Project,
+    unpacker: &mut Unpacker,
+) -> Result<Vec<Target>> {
     let mut resolver = Resolver {
         selection,
         project,
+        unpacker,
         given_problem: None,
     };
     if let Some(word) = &selection.problem {
@@ -92,11 +99,11 @@ pub fn resolve(selection: &Selection, project: &Project) -> Result<Vec<Target>> 
     Ok(targets)
 }
 
-/// The nearest folder that holds all the targets, if they all are packages.
+/// The nearest folder that holds all the targets, if they all are packages. It may be, or lie in, an archive.
 pub fn folder_of_packages(targets: &[Target]) -> Option<PathBuf> {
-    let folders: Vec<&Path> = targets
+    let folders: Vec<PathBuf> = targets
         .iter()
-        .map(Target::package_folder)
+        .map(|target| target.package_folder().map(original_path))
         .collect::<Option<_>>()?;
     let holds_all = |above: &&Path| folders.iter().all(|folder| folder.starts_with(above));
     folders
@@ -109,19 +116,20 @@ pub fn folder_of_packages(targets: &[Target]) -> Option<PathBuf> {
 struct Resolver<'a> {
     selection: &'a Selection,
     project: &'a Project,
+    unpacker: &'a mut Unpacker,
     /// That of `--problem`.
     given_problem: Option<Origin>,
 }
 
 impl Resolver<'_> {
-    fn one_problem(&self, word: &Path) -> Result<Origin> {
+    fn one_problem(&mut self, word: &Path) -> Result<Origin> {
         match &self.targets_of(word)?[..] {
             [target] if target.is_whole => Ok(target.origin.clone()),
             _ => Err(Error::at(word, "this is not one problem or package")),
         }
     }
 
-    fn default_targets(&self) -> Result<Vec<Target>> {
+    fn default_targets(&mut self) -> Result<Vec<Target>> {
         if let Some(origin) = &self.given_problem {
             Ok(vec![Target::whole(origin.clone())])
         } else if self.project.exists {
@@ -140,10 +148,15 @@ impl Resolver<'_> {
             .collect()
     }
 
-    fn targets_of(&self, word: &Path) -> Result<Vec<Target>> {
+    fn targets_of(&mut self, word: &Path) -> Result<Vec<Target>> {
         let text = word.to_string_lossy();
         let id = text.trim_end_matches('/');
         let path = absolute(word).at(word)?;
+        if !self.project.has_problem(id)
+            && let Some(entered) = self.unpacker.enter(&path, Contents::Packages)?
+        {
+            return self.targets_in_archive(&entered).at(word);
+        }
         if self.project.has_problem(id) || !path.exists() {
             if text.contains('/') && !text.ends_with('/') {
                 path.metadata().at(word)?;
@@ -163,7 +176,7 @@ impl Resolver<'_> {
         } else if path.is_dir() {
             return self.problems_in(&path).at(word);
         } else {
-            self.loose(&path).at(word)?
+            self.loose(&path)
         };
         Ok(vec![Target {
             origin,
@@ -172,16 +185,40 @@ impl Resolver<'_> {
         }])
     }
 
-    fn loose(&self, file: &Path) -> Result<Origin> {
-        if matches!(extension(file), "zip" | "kpp") {
-            Err(Error::new(
-                "unpack this package, and name its folder; a .zip of cases goes after --cases",
-            ))
-        } else if self.selection.cases.is_some() || self.selection.makes_inputs {
-            Ok(Origin::Loose)
+    fn loose(&self, file: &Path) -> Origin {
+        if self.selection.cases.is_some() || self.selection.makes_inputs {
+            Origin::Loose
         } else {
-            Ok(Origin::Lone(file.into()))
+            Origin::Lone(file.into())
         }
+    }
+
+    fn targets_in_archive(
+        &self,
+        ArchivePath { archive, copy }: &ArchivePath,
+    ) -> Result<Vec<Target>> {
+        copy.metadata()?;
+        let origin = |package: Package| Origin::Package(package.within(archive));
+        if let Some(package) = Package::of_solution(copy) {
+            let given = self.given_problem.clone().filter(|_| copy.is_file());
+            return Ok(vec![Target {
+                origin: given.unwrap_or_else(|| origin(package)),
+                is_whole: false,
+                named: vec![copy.clone()],
+            }]);
+        }
+        let packages = Package::all_under(copy);
+        if packages.is_empty() {
+            let markers = Package::markers().join(" or ");
+            return Err(Error::new(format!(
+                "this holds no package with a {markers}; an archive of cases goes after --cases"
+            )));
+        }
+        Ok(packages
+            .into_iter()
+            .map(origin)
+            .map(Target::whole)
+            .collect())
     }
 
     /// The problems that a folder stands for.
@@ -203,6 +240,11 @@ impl Resolver<'_> {
         if packages.is_empty() {
             let hint = if folder.join(CONFIG_FILE).exists() {
                 "; grade a project with -C"
+            } else if entries(folder)?
+                .iter()
+                .any(|file| archive_on(file).is_some())
+            {
+                "; to judge the archives in it, name them"
             } else {
                 ""
             };

@@ -1,14 +1,15 @@
-//! Keeps the temporary folders of cases that came packed in one file.
+//! Keeps the temporary folders of cases and packages that came packed in one file.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::archive;
+use super::{archive, unpack_folder};
 use crate::build::{Stamp, digest};
-use crate::diagnostics::Diagnostics;
+use crate::copies;
 use crate::error::Result;
-use crate::exec::{Cancel, private_temp_folder};
+use crate::exec::Cancel;
+use crate::paths::extension;
 use crate::problem::Unpacked;
 
 /// A file is unpacked again only once it has changed, which spares `--watch` the wait.
@@ -16,7 +17,28 @@ use crate::problem::Unpacked;
 pub struct Unpacker {
     cancel: Cancel,
     /// Each file's copy, with the version that it was made from.
-    copies: HashMap<PathBuf, (String, Arc<Unpacked>)>,
+    copies: HashMap<(PathBuf, Contents), (String, Arc<Unpacked>)>,
+}
+
+/// What a file is unpacked for. All of a folder of cases is hidden, so the two cannot share one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Contents {
+    Cases,
+    Packages,
+}
+
+/// A path that is an archive or leads into one, such as `X.zip/submissions/accepted/a.cpp`.
+pub struct ArchivePath {
+    pub archive: Arc<Unpacked>,
+    /// Where it leads among the unpacked files. There may be nothing.
+    pub copy: PathBuf,
+}
+
+/// The archive that `path` is, or leads into.
+pub fn archive_on(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| {
+        matches!(&*extension(above).to_ascii_lowercase(), "zip" | "kpp") && above.is_file()
+    })
 }
 
 impl Unpacker {
@@ -27,40 +49,44 @@ impl Unpacker {
         }
     }
 
-    pub(super) fn unpack_archive(&mut self, file: &Path) -> Result<Arc<Unpacked>> {
+    /// Unpacks the archive on the absolute `path`, if there is one.
+    pub(super) fn enter(&mut self, path: &Path, contents: Contents) -> Result<Option<ArchivePath>> {
+        let Some(file) = archive_on(path) else {
+            return Ok(None);
+        };
         let cancel = self.cancel.clone();
-        self.unpack(file, digest(&Stamp::of(file)), |folder| {
+        let archive = self.unpack(file, contents, digest(&Stamp::of(file)), |folder| {
             archive::unpack(file, folder, &cancel)
-        })
+        })?;
+        let inside = path.iter().skip(file.iter().count());
+        let copy = archive.folder.iter().chain(inside).collect();
+        Ok(Some(ArchivePath { archive, copy }))
     }
 
     /// `fill` is given an empty folder, unless this `version` of the file has one already.
     pub(super) fn unpack(
         &mut self,
         file: &Path,
+        contents: Contents,
         version: String,
         fill: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<Arc<Unpacked>> {
-        let is_current = |(known, copy): &(String, Arc<Unpacked>)| {
-            *known == version && copy.folder.path().exists()
-        };
-        let copy = match self.copies.remove(file).filter(is_current) {
+        let key = (file.to_path_buf(), contents);
+        let is_current =
+            |(known, copy): &(String, Arc<Unpacked>)| *known == version && copy.folder.exists();
+        let copy = match self.copies.remove(&key).filter(is_current) {
             Some((_, copy)) => copy,
             None => {
-                let folder = private_temp_folder()?;
-                fill(folder.path())?;
-                let file = file.into();
-                Arc::new(Unpacked { file, folder })
+                let copy = match contents {
+                    Contents::Cases => unpack_folder::for_cases(file)?,
+                    Contents::Packages => unpack_folder::for_packages(file)?,
+                };
+                copies::register(&copy.folder, file);
+                fill(&copy.folder)?;
+                Arc::new(copy)
             }
         };
-        self.copies.insert(file.into(), (version, copy.clone()));
+        self.copies.insert(key, (version, copy.clone()));
         Ok(copy)
-    }
-
-    /// Makes messages speak of `tests.zip/1.in`, and not of its temporary copy.
-    pub fn name_originals(&self, diagnostics: &mut Diagnostics) {
-        for (_, copy) in self.copies.values() {
-            diagnostics.replace_folder(copy.folder.path(), &copy.file);
-        }
     }
 }

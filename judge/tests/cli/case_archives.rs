@@ -18,7 +18,7 @@ const SIZE: usize = 24;
 const NAME: usize = 46;
 
 /// A text that starts with `->` makes a link.
-fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default();
     for (name, text) in files {

@@ -362,7 +362,7 @@ fn only_a_file_that_is_used_and_is_no_program_is_a_module() {
         ("whole.c", "int main() {}"),
         ("wrapper.c", "#include \"whole.c\""),
         ("no_main.c", "int mian() {}"),
-        ("Other.kt", ""),
+        ("Other.hs", ""),
     ];
     for (name, text) in files {
         folder.write(&format!("solutions/p/{name}"), text);
@@ -376,7 +376,7 @@ fn only_a_file_that_is_used_and_is_no_program_is_a_module() {
     folder
         .judge("-v")
         .says("solutions/p/helper.py is a module")
-        .says("solutions/p/Other.kt: this is left out");
+        .says("solutions/p/Other.hs: this is left out");
     folder
         .judge("list")
         .exits(0)

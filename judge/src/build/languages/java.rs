@@ -5,17 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
-use walkdir::WalkDir;
 
-use crate::build::environment::{joined, search_path};
-use crate::build::input::Use;
+use super::jvm::{
+    self, Class, class_path, classes_in, flagged_class_path, locate_runtime, run_with,
+};
+use crate::build::environment::joined;
 use crate::build::job::Job;
 use crate::build::product::STAGE;
 use crate::build::step::Step;
-use crate::build::toolchain::{Toolchain, replace_runner, unusable};
-use crate::build::{BuildError, Language, option_values, tools};
+use crate::build::toolchain::Toolchain;
+use crate::build::{BuildError, Language, tools};
 use crate::error::At;
-use crate::model::Size;
 
 /// Each round replaces at least one file.
 const MAX_ROUNDS: usize = 16;
@@ -37,14 +37,10 @@ pub struct Java;
 impl Toolchain for Java {
     fn language(&self) -> Language {
         let compile = "javac -encoding UTF-8 -nowarn -proc:none -J-XX:TieredStopAtLevel=1 -d {folder} {source}";
-        // A small young generation lets one array take most of the heap.
-        let run = "java -Xmx{memory_mib}m -Xss{stack_mib}m -XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData \
-             -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true {class}";
         Language {
-            extra_memory: Size::from_mib(96),
             template: TEMPLATE,
             template_stem: "Main",
-            ..Language::new("java", "java", compile, run)
+            ..jvm::language("java", "java", compile)
         }
     }
 
@@ -57,12 +53,7 @@ impl Toolchain for Java {
             locate_runtime(job)?;
         }
         let class_path = class_path(job);
-        job.product
-            .variables
-            .push(("CLASSPATH".into(), joined(&class_path)));
-        job.product
-            .readable
-            .extend(class_path.iter().skip(1).cloned());
+        run_with(job, &class_path);
         if job
             .compiler
             .as_deref()
@@ -77,63 +68,6 @@ impl Toolchain for Java {
         }
         Ok(())
     }
-}
-
-fn locate_runtime(job: &mut Job<'_>) -> Result<(), BuildError> {
-    let question = ["-XX:-UsePerfData", "-XshowSettings:properties", "-version"];
-    let settings = job.ask_all(&job.step(&job.product.runner).with(question));
-    let settings = settings.map_err(|failure| unusable(job, failure))?;
-    let home = settings
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("java.home = "));
-    if let Some(home) = home.map(Path::new) {
-        // In JDK 8, this is the `jre` folder within the JDK.
-        job.product.readable.push(home.into());
-        replace_runner(job, home.join("bin/java"));
-    }
-    Ok(())
-}
-
-/// The class path among the user's flags, which the program needs as its compiler does.
-fn flagged_class_path(job: &Job<'_>) -> Vec<PathBuf> {
-    let lists = ["-cp", "-classpath", "--class-path"]
-        .into_iter()
-        .flat_map(|name| option_values(&job.language.flags, name));
-    lists
-        .flat_map(|list| std::env::split_paths(&list).collect::<Vec<PathBuf>>())
-        .map(|path| job.settings.root.join(path))
-        .collect()
-}
-
-/// The build's folder, what the flags name, the libraries, the archives in them, and the user's `CLASSPATH`.
-fn class_path(job: &mut Job<'_>) -> Vec<PathBuf> {
-    let mut paths = vec![job.folder.to_path_buf()];
-    let searched = search_path("CLASSPATH", &job.settings.libraries);
-    for path in [flagged_class_path(job), searched].concat() {
-        let is_wildcard = path.ends_with("*");
-        let folder = if is_wildcard {
-            path.with_file_name("")
-        } else {
-            path.clone()
-        };
-        if !is_wildcard {
-            paths.push(path);
-        }
-        if is_wildcard || job.settings.libraries.contains(&folder) {
-            job.depend_on(&folder, Use::Listing);
-            let mut archives: Vec<PathBuf> = folder
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path())
-                .collect();
-            archives.retain(|file| file.extension().is_some_and(|extension| extension == "jar"));
-            archives.sort();
-            paths.extend(archives);
-        }
-    }
-    paths
 }
 
 fn compile(job: &mut Job<'_>, class_path: &[PathBuf]) -> Result<(), BuildError> {
@@ -292,63 +226,6 @@ fn with_own_names(job: &Job<'_>, mut errors: String) -> String {
         }
     }
     errors
-}
-
-struct Class {
-    name: String,
-    bytes: Vec<u8>,
-}
-
-impl Class {
-    fn has_constant(&self, text: &str) -> bool {
-        let constant = [
-            &[1],
-            &(text.len() as u16).to_be_bytes()[..],
-            text.as_bytes(),
-        ]
-        .concat();
-        memmem::find(&self.bytes, &constant).is_some()
-    }
-
-    fn has_main(&self) -> bool {
-        // From Java 25, whose classes have version 69, `main` needs no parameter.
-        self.has_constant("main")
-            && (self.has_constant("([Ljava/lang/String;)V") || self.bytes.get(7) >= Some(&69))
-    }
-
-    fn is_called(&self, wanted: &str) -> bool {
-        self.name == wanted || self.name.rsplit('.').next() == Some(wanted)
-    }
-
-    /// `Inner` for `app.Outer$Inner`.
-    fn simple_name(&self) -> &str {
-        self.name.rsplit(['.', '$']).next().unwrap_or_default()
-    }
-
-    fn comes_from(&self, source: &Path) -> bool {
-        let name = source.file_name().unwrap_or_default().to_string_lossy();
-        self.has_constant(&name) || !self.has_constant("SourceFile")
-    }
-}
-
-fn classes_in(folder: &Path) -> Vec<Class> {
-    let read = |file: PathBuf| {
-        let name = file
-            .strip_prefix(folder)
-            .ok()?
-            .to_str()?
-            .strip_suffix(".class")?
-            .replace('/', ".");
-        Some(Class {
-            name,
-            bytes: fs::read(file).ok()?,
-        })
-    };
-    let files = WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten();
-    files.filter_map(|entry| read(entry.into_path())).collect()
 }
 
 /// The source's own class that has `main`. Of several, the one that the file is named after,

@@ -3,11 +3,16 @@
 
 mod c;
 mod cargo;
+mod csharp;
+mod dotnet;
 mod go;
 mod java;
 mod javascript;
+mod jvm;
+mod kotlin;
 mod python;
 mod rust;
+mod siblings;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -22,9 +27,12 @@ const BUILT_IN: &[&dyn Toolchain] = &[
     &c::C,
     &c::Cpp,
     &python::Python,
+    // Before Java, which runs all other languages of the JVM.
+    &kotlin::Kotlin,
     &java::Java,
     &go::Go,
     &javascript::JavaScript,
+    &csharp::CSharp,
 ];
 
 /// `None` for a language that only `judge.toml` describes.
@@ -33,6 +41,9 @@ pub fn toolchain_of(language: &Language) -> Option<&'static dyn Toolchain> {
     let by_runner = toolchains
         .clone()
         .find(|toolchain| toolchain.runs(language));
+    if language.is_users_own {
+        return by_runner;
+    }
     by_runner.or_else(|| toolchains.find(|toolchain| toolchain.language().name == language.name))
 }
 

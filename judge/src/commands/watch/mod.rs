@@ -23,7 +23,7 @@ use crate::exec::Cancel;
 use crate::model::{RunResult, Status};
 use crate::paths::{absolute, relative};
 use crate::problem::{CaseOrigin, Problem};
-use crate::readers::{CONFIG_FILE, Plan, Project, Unpacker};
+use crate::readers::{CONFIG_FILE, Plan, Project, Unpacker, archive_on};
 use crate::report::terminal::one_line;
 use crate::session::Session;
 
@@ -81,10 +81,13 @@ fn first_paths(arguments: &RunArgs) -> WatchedPaths {
     paths.add(
         named
             .filter(|path| !path.join(CONFIG_FILE).exists())
-            .cloned(),
+            .map(|path| archive_on(path).unwrap_or(path).into()),
     );
     if arguments.cases.is_none() && arguments.problem.is_none() {
-        let sources = arguments.targets.iter().filter(|path| path.is_file());
+        let sources = arguments
+            .targets
+            .iter()
+            .filter(|path| path.is_file() && archive_on(path).is_none());
         paths.add_cases_near(sources.filter_map(|path| absolute(path).ok()));
     }
     paths

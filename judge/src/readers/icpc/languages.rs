@@ -34,11 +34,9 @@ const SCRIPTS: [(&str, &str, &str); 7] = [
 ];
 
 /// Languages that the judge recognises by their extensions, but cannot run.
-const FOREIGN: [(&str, &str); 14] = [
+const FOREIGN: &[(&str, &str)] = &[
     ("ctd", "Checktestdata"),
     ("viva", "VIVA"),
-    ("kt", "Kotlin"),
-    ("cs", "C#"),
     ("hs", "Haskell"),
     ("ml", "OCaml"),
     ("pl", "Prolog or Perl"),

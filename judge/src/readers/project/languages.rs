@@ -28,8 +28,11 @@ pub fn languages(config: &Config, root: &Path) -> Result<Languages> {
     let mut languages = Languages::default();
     for (name, settings) in &config.languages {
         let mut language = match languages.named(name.get_ref()) {
-            Some(known) => Language::clone(known),
-            None => Language::new(name.get_ref(), "", "", ""),
+            Some(known) if !stands_alone(name.get_ref(), settings) => Language::clone(known),
+            _ => Language {
+                is_users_own: true,
+                ..Language::new(name.get_ref(), "", "", "")
+            },
         };
         apply_commands(config, settings, &mut language)?;
         apply_values(config, settings, &mut language)?;
@@ -49,6 +52,13 @@ pub fn languages(config: &Config, root: &Path) -> Result<Languages> {
         languages.set(language);
     }
     Ok(languages)
+}
+
+/// Projects described these languages before they were built in, and such a table means what it did.
+fn stands_alone(name: &str, settings: &LanguageSettings) -> bool {
+    ["kotlin", "csharp"].contains(&name)
+        && settings.extensions.is_some()
+        && (settings.compile.is_some() || settings.run.is_some())
 }
 
 fn apply_commands(

@@ -65,14 +65,14 @@ fn groups_pass_their_flags_to_the_default_validator() {
     );
     submit(
         &folder,
-        &[("wrong_answer/echo.sh", "cat"), ("accepted/other.kt", "")],
+        &[("wrong_answer/echo.sh", "cat"), ("accepted/other.hs", "")],
     );
     folder.write("pack/input_validators/rules.ctd", "");
     let before = folder.shell("ls -lR pack").stdout;
     let outcome = folder
         .judge("pack --json -")
         .exits(0)
-        .says("other.kt: the judge cannot run Kotlin")
+        .says("other.hs: the judge cannot run Haskell")
         .says("rules.ctd")
         .says("2 skipped")
         .says("from .timelimit");
