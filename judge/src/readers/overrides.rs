@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::project::{library, require_checkers_shape};
-use crate::build::{Dialect, Languages, Source};
+use crate::build::{Dialect, Languages, Source, StagedFiles};
 use crate::checkers::{self, Comparison};
 use crate::error::{At, Error, Result};
 use crate::model::Size;
@@ -40,10 +40,10 @@ impl Overrides {
             replace_checker(problem, checker);
         }
         if let Some(path) = &self.reference {
-            problem.reference = Some(source(path, languages)?);
+            problem.reference = Some(source_for(problem, path, languages)?);
         }
         if let Some(path) = &self.generator {
-            problem.generator = Some(source(path, languages)?);
+            problem.generator = Some(source_for(problem, path, languages)?);
         }
         for (index, folder) in self.libraries.iter().enumerate() {
             problem.libraries.insert(index, library(folder).at(folder)?);
@@ -105,6 +105,29 @@ impl Overrides {
 
 fn source(path: &Path, languages: &Languages) -> Result<Source> {
     languages.source(&absolute(path)?)
+}
+
+/// The same for a path that may lead into the problem's archive.
+fn source_for(problem: &Problem, path: &Path, languages: &Languages) -> Result<Source> {
+    let path = absolute(path)?;
+    let copy = problem.archive.as_ref().and_then(|archive| {
+        let inside = path.strip_prefix(&archive.file).ok()?;
+        Some(archive.folder.join(inside))
+    });
+    let Some(copy) = copy else {
+        return languages.source(&path);
+    };
+    // No compiler may read the unpacked files where they lie.
+    let name = PathBuf::from(copy.file_name().unwrap_or_default());
+    let staged = StagedFiles {
+        files: [(name.clone(), copy.clone())].into(),
+        entry: Some(name),
+        constants: Vec::new(),
+    };
+    Ok(Source {
+        staged: Some(staged),
+        ..languages.source(&copy)?
+    })
 }
 
 pub fn shape_of_flag(text: &str) -> Result<Shape> {

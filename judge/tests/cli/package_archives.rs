@@ -76,8 +76,8 @@ fn every_command_takes_an_archive_and_names_no_copy() {
             "judge list p.zip
             judge mine --problem p.zip -v
             judge check p.zip in in in
-            judge prove p.zip --input 'int 1..3' --reference mine
-            judge stress p.zip p.zip/submissions/wrong_answer/two.sh --input 'int 1..3' --reference mine || test $? = 1
+            judge prove p.zip --input 'int(1, 3)' --reference mine
+            judge stress p.zip p.zip/submissions/wrong_answer/two.sh --input 'int(1, 3)' --reference p.zip/submissions/accepted/echo.sh || test $? = 1
             for k in 1 2; do judge p.zip --shard $k/2 --json $k.json; done
             judge merge 1.json 2.json --json all.json --html all.html --junit all.xml
             judge p.zip --baseline all.json
