@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::evaluate::find_modules;
 use crate::exec::Start;
 use crate::model::{FirstFailure, RunResult, Shard, Status};
-use crate::readers::{Project, Selection};
+use crate::readers::{Project, Selection, archive_on};
 use crate::search::{self, Budget};
 use crate::session::{Session, SessionSettings};
 
@@ -126,7 +126,11 @@ fn selection(arguments: &SearchArgs) -> Result<Selection> {
     };
     let first = &arguments.problem;
     let first_text = first.to_string_lossy();
-    if first.is_file() && !project.has_problem(&first_text) {
+    let is_solution = match archive_on(first) {
+        Some(_) => project.languages.of(first).is_some(),
+        None => first.is_file(),
+    };
+    if is_solution && !project.has_problem(&first_text) {
         selection.targets.push(first.clone());
     } else {
         selection.problem = Some(first.clone());
