@@ -15,7 +15,12 @@ pub fn absolute(path: &Path) -> io::Result<PathBuf> {
         if part != Component::ParentDir {
             result.push(part);
         } else {
-            result = result.canonicalize()?;
+            match result.canonicalize() {
+                Ok(real) => result = real,
+                // A folder within an archive.
+                Err(error) if error.kind() == io::ErrorKind::NotADirectory => {}
+                Err(error) => return Err(error),
+            }
             result.pop();
         }
     }

@@ -67,9 +67,10 @@ fn an_archive_is_judged_like_its_folder() {
 
 #[test]
 fn every_command_takes_an_archive_and_names_no_copy() {
+    needs!("python3");
     let folder = Folder::new();
     folder
-        .write("p.zip", archive(&[""], &[]))
+        .write("p.zip", archive(&[""], &[("attachments/echo.py", "print(input())")]))
         .script("mine", "cat")
         .write("in", "1\n")
         .shell(
@@ -77,7 +78,7 @@ fn every_command_takes_an_archive_and_names_no_copy() {
             judge mine --problem p.zip -v
             judge check p.zip in in in
             judge prove p.zip --input 'int(1, 3)' --reference mine
-            judge stress p.zip p.zip/submissions/wrong_answer/two.sh --input 'int(1, 3)' --reference p.zip/submissions/accepted/echo.sh || test $? = 1
+            judge stress p.zip p.zip/submissions/wrong_answer/two.sh --input 'int(1, 3)' --reference p.zip/attachments/echo.py || test $? = 1
             for k in 1 2; do judge p.zip --shard $k/2 --json $k.json; done
             judge merge 1.json 2.json --json all.json --html all.html --junit all.xml
             judge p.zip --baseline all.json
@@ -105,6 +106,12 @@ fn a_failure_names_the_archive_and_its_command_works() {
         .says(again)
         .omits("judge-tmp");
     folder.shell(again).exits(1).says("WA").omits("two.sh");
+    folder
+        .write("top.zip", archive(&["top/"], &[]))
+        .script("mine", "echo 3")
+        .judge("mine --problem top.zip")
+        .exits(1)
+        .says("judge run mine --problem top.zip --case");
 }
 
 #[test]
