@@ -1,31 +1,49 @@
 //! Finds contest packages, in any of the formats that the judge reads.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
 use super::request::{PackageFormat, Request};
-use super::{icpc, polygon};
+use super::{icpc, polygon, unread_formats};
 use crate::diagnostics::Diagnostics;
 use crate::error::Result;
 use crate::model::{Demand, GroupRule};
-use crate::problem::Problem;
+use crate::problem::{Problem, Unpacked};
 
 const FORMATS: &[&dyn PackageFormat] = &[&icpc::Icpc, &polygon::Polygon];
 
 #[derive(Clone)]
 pub struct Package {
     pub folder: PathBuf,
+    /// What holds the folder, if the package came in an archive.
+    archive: Option<Arc<Unpacked>>,
     format: &'static dyn PackageFormat,
 }
 
 impl Package {
     fn at(folder: &Path) -> Option<Package> {
-        let format = *FORMATS.iter().find(|format| format.recognises(folder))?;
+        let readable = FORMATS
+            .iter()
+            .copied()
+            .find(|format| format.recognises(folder));
+        let format = match unread_formats::format_of(folder) {
+            Some(unread) if readable.is_none() || unread.looks_like_icpc => unread,
+            _ => readable?,
+        };
         Some(Package {
             folder: folder.into(),
+            archive: None,
             format,
         })
+    }
+
+    pub fn within(self, archive: &Arc<Unpacked>) -> Package {
+        Package {
+            archive: Some(archive.clone()),
+            ..self
+        }
     }
 
     pub fn markers() -> Vec<&'static str> {
@@ -58,6 +76,7 @@ impl Package {
         FORMATS.iter().find_map(|&format| {
             Some(Package {
                 folder: format.folder_of_solution(path)?,
+                archive: None,
                 format,
             })
         })
@@ -65,9 +84,10 @@ impl Package {
 
     pub fn read(&self, request: &Request<'_>, diagnostics: &mut Diagnostics) -> Result<Problem> {
         let mut problem = self.format.read(&self.folder, request, diagnostics)?;
+        problem.archive = self.archive.clone();
         if problem.scoring.is_some() {
             // Where a checker gives points, even the jury's best may not get them all.
-            problem.expect_full_marks(GroupRule::overall(Demand::FullMarks).as_warning());
+            problem.expect_full_marks(GroupRule::overall(Demand::FullMarks).into_warning());
         }
         Ok(problem)
     }

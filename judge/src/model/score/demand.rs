@@ -41,7 +41,7 @@ impl GroupRule {
         }
     }
 
-    pub fn as_warning(self) -> GroupRule {
+    pub fn into_warning(self) -> GroupRule {
         GroupRule {
             only_warns: true,
             ..self

@@ -35,7 +35,7 @@ impl IcpcPackage {
             "partially_accepted" => Some(Demand::NotFullMarks),
             _ => None,
         };
-        let as_warning = |demand: Demand| GroupRule::overall(demand).as_warning();
+        let as_warning = |demand: Demand| GroupRule::overall(demand).into_warning();
         expectation.group_rules.extend(marks.map(as_warning));
         for score in stated {
             expectation.group_rules.push(score_rule(&score, scoring)?);
