@@ -79,7 +79,7 @@ fn save_as_case(
 pub fn write_large_inputs(result: &mut RunResult, diagnostics: &mut Diagnostics) {
     for found in result
         .solutions_mut()
-        .filter_map(SolutionResult::counterexample_mut)
+        .flat_map(SolutionResult::all_counterexamples_mut)
         .filter(|found| found.summary().is_some() && found.file().is_none())
     {
         match write_to_temp_folder(&found.input) {

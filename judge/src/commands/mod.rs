@@ -1,6 +1,7 @@
 //! One file for each command, and what they share.
 
 mod add;
+mod audit;
 mod bundle;
 mod check;
 mod console;
@@ -80,6 +81,7 @@ fn execute(command: Command, context: &Context) -> Result<Status> {
         }
         Command::Prove { search, shard } => search::prove(context, &search, shard),
         Command::Stress { search, budget } => search::stress(context, &search, &budget),
+        Command::Audit(arguments) => audit::audit(context, &arguments),
         Command::Gen(arguments) => generate::generate(context, &arguments),
         Command::Merge { shards, reports } => merge::merge(context, &shards, &reports),
         Command::Completions { shell } => Ok(print_completions(context, shell)),

@@ -100,6 +100,10 @@ pub fn remove(files: &[NewFile]) {
 }
 
 pub fn check_writable(problem: &Problem) -> Result<()> {
+    if let Some(unpacked) = &problem.unpacked {
+        let cause = "no case can be saved into this file; put the cases into a folder";
+        return Err(Error::at(&unpacked.file, cause));
+    }
     match &problem.read_only_folder {
         Some(folder) => Err(Error::at(
             folder,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::console::Stream;
+use super::console::{Console, Stream};
 use super::context::{Context, all_narrowings};
 use super::counterexamples::{save_as_cases, write_large_inputs};
 use super::deliver::{deliver, is_on_github};
@@ -58,7 +58,7 @@ fn search(
     reports: &mut ReportFiles,
     diagnostics: &mut Diagnostics,
 ) -> Result<RunResult> {
-    let selection = selection(arguments)?;
+    let selection = arguments.selection()?;
     let (problem, root) = selection.sole_problem(diagnostics)?;
     if arguments.save {
         save::check_writable(&problem)?;
@@ -67,14 +67,7 @@ fn search(
     let group = arguments.group.as_deref();
     let narrowings = &all_narrowings(&problem, group, &arguments.narrowings)?;
 
-    let settings = SessionSettings {
-        start: if arguments.cold {
-            Start::Cold
-        } else {
-            Start::Warm
-        },
-        ..arguments.judging.session_settings(&context.console)
-    };
+    let settings = arguments.session_settings(&context.console);
     let mut session = Session::start(settings, &context.cancel, diagnostics)?;
     let mut task = find_modules(&mut session, &[problem])?.remove(0);
     if selection.targets.is_empty() {
@@ -124,14 +117,15 @@ fn announce(context: &Context, stream: Stream, failure: &FirstFailure<'_>) {
     }
 }
 
-fn selection(arguments: &SearchArgs) -> Result<Selection> {
+impl SearchArgs {
+pub(super) fn selection(&self) -> Result<Selection> {
     let project = Project::open()?;
     let mut selection = Selection {
-        overrides: arguments.judging.overrides(),
+        overrides: self.judging.overrides(),
         makes_inputs: true,
         ..Selection::default()
     };
-    let first = &arguments.problem;
+    let first = &self.problem;
     let first_text = first.to_string_lossy();
     let is_solution = match archive_on(first) {
         Some(_) => project.languages.of(first).is_some(),
@@ -142,7 +136,7 @@ fn selection(arguments: &SearchArgs) -> Result<Selection> {
     } else {
         selection.problem = Some(first.clone());
     }
-    for name in &arguments.solutions {
+    for name in &self.solutions {
         // A solution may be named from its problem's folder.
         let in_project = project.solution_folder(&first_text).join(name);
         let is_in_project = !name.exists() && in_project.exists();
@@ -153,6 +147,26 @@ fn selection(arguments: &SearchArgs) -> Result<Selection> {
         });
     }
     Ok(selection)
+}
+
+    pub(super) fn session_settings(&self, console: &Console) -> SessionSettings {
+        SessionSettings {
+            start: if self.cold { Start::Cold } else { Start::Warm },
+            ..self.judging.session_settings(console)
+        }
+    }
+
+    /// Adds those of these flags that can change the result.
+    pub(super) fn repeat(&self, words: &mut Words) {
+        words.flag("--group", self.group.as_ref());
+        for narrowing in &self.narrowings {
+            words.flag("--set", Some(narrowing));
+        }
+        self.judging.repeat(words);
+        if self.cold {
+            words.push("--cold");
+        }
+    }
 }
 
 fn add_commands(
@@ -171,14 +185,7 @@ fn add_commands(
         before.push(problem.display());
     }
     let mut after = Words::default();
-    after.flag("--group", arguments.group.as_ref());
-    for narrowing in &arguments.narrowings {
-        after.flag("--set", Some(narrowing));
-    }
-    arguments.judging.repeat(&mut after);
-    if arguments.cold {
-        after.push("--cold");
-    }
+    arguments.repeat(&mut after);
     if let Strategy::Stress(budget) = strategy {
         after.flag("--seed", Some(budget.seed));
     }

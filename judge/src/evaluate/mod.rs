@@ -135,6 +135,7 @@ impl BuiltProblem {
             time_limit_source: self.time_limit_source.clone(),
             coverage: None,
             seed: None,
+            unreached: None,
             solutions,
             modules: self
                 .modules
@@ -168,6 +169,7 @@ impl BuiltSolution {
             compile_warnings: self.warnings.clone(),
             runs,
             score: None,
+            audit: None,
         }
     }
 }

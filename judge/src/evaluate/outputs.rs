@@ -85,7 +85,7 @@ impl BuiltProblem {
         })
     }
 
-    pub(super) fn has_jury_programs(&self) -> bool {
+    pub fn has_jury_programs(&self) -> bool {
         self.interactor.is_some() || !self.checkers.is_empty()
     }
 

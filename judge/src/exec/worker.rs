@@ -89,6 +89,13 @@ impl Worker {
         }
     }
 
+    /// Ends its launchers, which hold on to each program that they have run.
+    pub fn forget_programs(&mut self) {
+        self.warm.clear();
+        self.for_solutions.launcher = None;
+        self.for_jury.launcher = None;
+    }
+
     /// A path that only this worker uses.
     pub fn file(&self, name: &str) -> PathBuf {
         self.temp.join(format!("{}-{name}", self.index))

@@ -97,7 +97,7 @@ impl SolutionResult {
             unmet_rule.filter(|_| self.has_every_case && self.first_unjudged_case().is_none());
         Grade {
             verdict,
-            is_ok: unmet_rule.is_none() && self.unmet_group_rule().is_none(),
+            is_ok: unmet_rule.is_none() && self.unmet_group_rule().is_none() && self.gaps().is_empty(),
             unmet_rule,
         }
     }

@@ -1,5 +1,6 @@
 //! Plain data that the other modules share, and the pure rules that grade it.
 
+mod audit;
 mod case_result;
 mod changes;
 mod coverage;
@@ -22,6 +23,7 @@ mod shard;
 mod units;
 mod verdict;
 
+pub use audit::*;
 pub use case_result::{CaseResult, Judgement};
 pub use changes::{Change, Changes};
 pub use coverage::*;

@@ -62,9 +62,17 @@ pub enum CounterexampleNote {
     },
     /// As a case.
     Saved(String),
+    /// Another input was saved as this case, and catches the same mutant.
+    CaughtBy(String),
     /// To a file that is no case.
     Written(String),
     Stored(String),
+}
+
+impl CounterexampleNote {
+    pub fn is_summary(&self) -> bool {
+        matches!(self, CounterexampleNote::Summary(_))
+    }
 }
 
 impl Display for TimeLimitSource {
@@ -163,6 +171,7 @@ impl Display for CounterexampleNote {
             ),
             CounterexampleNote::Written(path) => write!(out, "the input is in {path}"),
             CounterexampleNote::Saved(path) => write!(out, "saved as {path}"),
+            CounterexampleNote::CaughtBy(path) => write!(out, "now caught by {path}"),
             CounterexampleNote::Stored(text) => out.write_str(text),
         }
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::audit::{AuditResult, Gap, UnreachedBound};
 use super::case_result::{CaseResult, Judgement};
 use super::changes::Changes;
 use super::coverage::{InputSize, InputSummary};
@@ -37,6 +38,8 @@ pub struct ProblemResult {
     /// What `prove` or `stress` drew its inputs from.
     pub coverage: Option<Coverage>,
     pub seed: Option<u64>,
+    /// From `audit`.
+    pub unreached: Option<Vec<UnreachedBound>>,
     pub solutions: Vec<SolutionResult>,
     /// Files among the solutions that were not judged, since solutions use them.
     pub modules: Vec<String>,
@@ -59,6 +62,7 @@ pub struct SolutionResult {
     pub runs: Runs,
     /// `None` unless it ran on the cases of a scored problem.
     pub score: Option<Score>,
+    pub audit: Option<Box<AuditResult>>,
 }
 
 #[derive(Clone, Debug)]
@@ -117,6 +121,11 @@ impl RunResult {
             .flat_map(|problem| &mut problem.solutions)
     }
 
+    /// By the places of the solution, and of the gap among its own.
+    pub fn gap_mut(&mut self, solution: usize, gap: usize) -> Option<&mut Gap> {
+        self.solutions_mut().nth(solution)?.audit.as_mut()?.gaps.get_mut(gap)
+    }
+
     pub fn problem(&self, id: &str) -> Option<&ProblemResult> {
         self.problems.iter().find(|problem| problem.id == id)
     }
@@ -148,6 +157,20 @@ impl SolutionResult {
         }
     }
 
+    pub fn gaps(&self) -> &[Gap] {
+        self.audit.as_ref().map_or(&[], |audit| &audit.gaps)
+    }
+
+    /// Its own, and those of its mutants.
+    pub fn all_counterexamples_mut(&mut self) -> impl Iterator<Item = &mut Counterexample> {
+        let own = match &mut self.runs {
+            Runs::Cases(_) => None,
+            Runs::Search(search) => search.counterexample.as_mut(),
+        };
+        let gaps = self.audit.iter_mut().flat_map(|audit| &mut audit.gaps);
+        own.into_iter().chain(gaps.map(|gap| &mut gap.proof))
+    }
+
     pub fn run_count(&self) -> u64 {
         match &self.runs {
             Runs::Cases(cases) => {
@@ -174,6 +197,16 @@ impl SolutionResult {
 }
 
 impl Counterexample {
+    /// One whose place in its search does not matter.
+    pub fn new(input: Vec<u8>, judgement: Judgement) -> Counterexample {
+        Counterexample {
+            input,
+            judgement,
+            position: 0,
+            notes: Vec::new(),
+        }
+    }
+
     /// Whether nobody would read it in a terminal.
     pub fn is_large(&self) -> bool {
         const MAX_SHOWN_BYTES: usize = 500;

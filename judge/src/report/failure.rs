@@ -1,11 +1,12 @@
 //! One thing that went against expectation, in the form that every report shows.
 
+use super::audit::gap_text;
 use super::evidence::Section;
 use super::scores::group_lines;
 use crate::model::{
     CaseResult, CounterexampleNote, Detail, Evidence, Judgement, Rule, SolutionResult, Verdict,
 };
-use crate::text::shell_word;
+use crate::text::{count, shell_word};
 
 pub struct Failure<'a> {
     pub solution: &'a SolutionResult,
@@ -59,6 +60,9 @@ impl<'a> Failure<'a> {
 
     /// As in `WA on sample`.
     pub fn headline(&self) -> String {
+        if self.verdict == Verdict::Ac && !self.solution.gaps().is_empty() {
+            return count(self.solution.gaps().len() as u64, "gap") + " in the cases";
+        }
         let mut headline = self.verdict.to_string();
         let expected = expected(self.solution);
         let expectation = &self.solution.expectation;
@@ -130,6 +134,9 @@ impl<'a> Failure<'a> {
         for note in self.notes {
             text += &format!("\n{note}\n");
         }
+        for gap in self.solution.audit.iter().flat_map(|own| own.gaps_by_line()) {
+            text += &format!("\n{}", gap_text(gap));
+        }
         if let Some(command) = self.command() {
             text += &format!("\nrun it again: {command}\n");
         }
@@ -162,6 +169,8 @@ pub fn solution_message(solution: &SolutionResult) -> String {
         && solution.unexpected_cases().next().is_none()
     {
         unmet.to_string()
+    } else if !solution.gaps().is_empty() {
+        "the solution passes, but so would these mistakes in it".into()
     } else {
         String::new()
     }

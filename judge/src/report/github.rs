@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::audit::gap_text;
 use super::failure::{Failure, expected};
 use super::scores::score_phrase;
 use super::summary::{figures, status_word, summary};
@@ -51,6 +52,15 @@ fn errors(result: &RunResult) -> Vec<Annotation> {
             failure.headline(),
             Diagnostic::at(&failure.solution.name, failure.plain_text()),
         ));
+    }
+    for audit in result.solutions().filter_map(|own| own.audit.as_deref()) {
+        for gap in &audit.gaps {
+            let about = Diagnostic {
+                line: Some(gap.change.line),
+                ..Diagnostic::at(&audit.file, gap_text(gap))
+            };
+            errors.push(Annotation::new("A mistake that the cases let through", about));
+        }
     }
     if let Some(changes) = &result.baseline {
         for (title, entries) in [

@@ -94,14 +94,16 @@ fn solution_suite(problem: &str, solution: &SolutionResult) -> Suite {
         test.time = case.judgement.usage.unwrap_or_default().wall;
         tests.push(test);
     }
-    let name = if solution.search().is_some() {
+    let name = if solution.audit.is_some() {
+        "mutants"
+    } else if solution.search().is_some() {
         "generated inputs"
     } else {
         "whole solution"
     };
     match Failure::first_of(solution) {
         Some(failure) if failure.case.is_none() => tests.push(Test::of_failure(name, &failure)),
-        None if tests.is_empty() && solution.grade().is_ok => {
+        None if (tests.is_empty() || solution.audit.is_some()) && solution.grade().is_ok => {
             tests.push(Test::new(name, TestStatus::Passed, ""))
         }
         None if tests.is_empty() => tests.push(Test::new(name, TestStatus::Skipped, "")),

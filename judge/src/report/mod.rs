@@ -3,6 +3,7 @@
 //! Any string in a result may come from a solution, a case or a file name, so each format escapes
 //! all of them as it writes.
 
+mod audit;
 mod coverage;
 pub mod evidence;
 mod failure;

@@ -1,5 +1,6 @@
 //! The figures and sentences that sum up a solution, a problem and a run.
 
+use super::audit::{audit_summary, counts, unreached_bound};
 use super::coverage::{gaps, remarks_on_passes};
 use super::failure::Failure;
 use super::scores::score_phrase;
@@ -71,6 +72,9 @@ pub fn remarks(problem: &ProblemResult) -> Vec<String> {
         None => {}
     }
     remarks.extend(remarks_on_passes(problem));
+    let audits = problem.solutions.iter().filter_map(|own| own.audit.as_deref());
+    remarks.extend(audits.map(counts));
+    remarks.extend(problem.unreached.iter().flatten().map(unreached_bound));
     remarks
 }
 
@@ -85,7 +89,7 @@ pub fn status_word(status: Status) -> &'static str {
 
 /// The last line of a run, after its status.
 pub fn summary(result: &RunResult) -> String {
-    let mut parts = vec![solutions_summary(result)];
+    let mut parts = vec![audit_summary(result).unwrap_or_else(|| solutions_summary(result))];
     parts.extend(scores_summary(result));
     let mut add = |number: usize, what: &str| {
         if number > 0 {

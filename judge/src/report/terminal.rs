@@ -5,13 +5,14 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use super::audit::{gap_notes, gap_sections, gap_title};
 use super::evidence::{Section, Tone};
 use super::failure::Failure;
 use super::scores::{ScoreCell, ScoreTable};
 use super::summary::{figures, limits, remarks, status_word, summary};
 use crate::diagnostics::Diagnostic;
 use crate::model::{
-    CaseResult, Changes, FirstFailure, ProblemResult, RunResult, SolutionResult, Status, Verdict,
+    AuditResult, CaseResult, Changes, FirstFailure, Gap, ProblemResult, RunResult, SolutionResult, Status, Verdict,
     show_duration,
 };
 use crate::text::{count, printable};
@@ -128,6 +129,9 @@ impl Printer<'_> {
         }
         for solution in &problem.solutions {
             self.slowest_input(solution)?;
+            if let Some(audit) = solution.audit.as_ref().filter(|_| self.is_verbose) {
+                self.survivors(audit)?;
+            }
         }
         if let Some(table) = ScoreTable::of(problem) {
             writeln!(self.out)?;
@@ -271,6 +275,9 @@ impl Printer<'_> {
             self.note(Style::new(), &note.to_string())?;
         }
         self.other_failures(failure.solution)?;
+        if let Some(audit) = &failure.solution.audit {
+            self.gaps(audit)?;
+        }
         if let Some(command) = failure.command() {
             writeln!(self.out, "  run it again: {}", paint(BOLD, &command))?;
         }
@@ -286,6 +293,39 @@ impl Printer<'_> {
         let label = paint(RED.bold(), &format!("found {}:", judgement.verdict));
         let line = one_line(&format!("{solution}, on {size}: {}", judgement.reason));
         writeln!(self.out, "{label} {line}")
+    }
+
+    pub fn found_gap(&mut self, file: &str, gap: &Gap) -> io::Result<()> {
+        let label = paint(RED.bold(), "found a gap:");
+        let line = one_line(&format!("{file}, {}", gap_title(gap)));
+        writeln!(self.out, "{label} {line}")
+    }
+
+    fn gaps(&mut self, audit: &AuditResult) -> io::Result<()> {
+        let shown = if self.is_verbose { usize::MAX } else { MAX_LISTED };
+        for gap in audit.gaps_by_line().into_iter().take(shown) {
+            writeln!(self.out)?;
+            for section in gap_sections(gap) {
+                self.section(&section)?;
+            }
+            for note in gap_notes(gap) {
+                self.note(Style::new(), &note)?;
+            }
+        }
+        match audit.gaps.len().saturating_sub(shown) {
+            _ if audit.gaps.is_empty() => Ok(()),
+            0 => writeln!(self.out),
+            more => writeln!(self.out, "\n  … and {more} more, which -v lists"),
+        }
+    }
+
+    /// The mutants that passed the cases, and every input that they were given.
+    fn survivors(&mut self, audit: &AuditResult) -> io::Result<()> {
+        for change in &audit.survivors {
+            let line = format!("{}, line {}: {}", audit.file, change.line, change.what);
+            self.note(DIM, &format!("no failure was found for {line}"))?;
+        }
+        Ok(())
     }
 
     fn other_failures(&mut self, solution: &SolutionResult) -> io::Result<()> {

@@ -1,5 +1,7 @@
-//! Looks for an input that breaks a solution: among all inputs, or among random ones.
+//! Looks for an input that breaks a solution: among all inputs, or among random ones. An audit does
+//! so for the mutants of a solution.
 
+mod audit;
 mod background;
 mod inputs;
 mod prove;
@@ -13,6 +15,7 @@ mod tester;
 
 use std::path::Path;
 
+pub use audit::{Audit, AuditOptions, audit};
 pub use prove::prove;
 pub use stress::{Budget, stress};
 

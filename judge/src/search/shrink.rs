@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::background::Background;
 use super::inputs::{InputSource, RandomInputs, generator_size};
 use super::reference::Reference;
-use super::tester::Tester;
+use super::tester::{Tester, admit};
 use crate::error::Result;
 use crate::evaluate::{Checking, Executable};
 use crate::model::{Counterexample, CounterexampleNote, Judgement, Limits, Verdict};
@@ -114,7 +114,7 @@ impl<'a> Shrinking<'a> {
     /// `None` if the input is ruled out.
     fn judge(&mut self, input: &[u8], checking: Checking) -> Result<Option<Judgement>> {
         let worker = self.session.pool.worker();
-        let Ok(mut testcase) = self.tester.admit(worker, input)? else {
+        let Ok(mut testcase) = admit(self.tester.problem, worker, input)? else {
             return Ok(None);
         };
         testcase.checking = checking;

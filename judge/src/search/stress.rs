@@ -14,7 +14,7 @@ use super::reference::{Asked, Reference};
 use super::schedule::{Order, Schedule};
 use super::shrink::Shrinking;
 use super::tally::Tally;
-use super::tester::{InputOutcome, Tester};
+use super::tester::{InputOutcome, Tester, admit};
 use super::{Search, SearchError, build_for_search, narrowed_shape};
 use crate::build::Mode;
 use crate::diagnostics::Diagnostics;
@@ -225,7 +225,7 @@ impl Stress<'_> {
             return Ok(None);
         };
         let mut reference_crash = None;
-        let outcome = match self.tester.admit(worker, &input.text)? {
+        let outcome = match admit(self.tester.problem, worker, &input.text)? {
             Err(cause) => InputOutcome::RuledOut(cause),
             Ok(mut testcase) => match self.ask_reference(worker, &mut testcase, &input)? {
                 Asked::Crashed(crash) if input.is_tiny() => InputOutcome::Unanswered(crash),

@@ -115,7 +115,7 @@ impl<'a> Tester<'a> {
 
     /// Tries `input`, which the reference must answer, on the solutions that have not failed yet.
     pub fn test_remaining(&self, worker: &mut Worker, input: &[u8]) -> Result<InputOutcome> {
-        let mut testcase = match self.admit(worker, input)? {
+        let mut testcase = match admit(self.problem, worker, input)? {
             Ok(testcase) => testcase,
             Err(cause) => return Ok(InputOutcome::RuledOut(cause)),
         };
@@ -128,19 +128,6 @@ impl<'a> Tester<'a> {
             Err(TestcaseError::Unanswered { judgement, .. }) => {
                 Ok(InputOutcome::Unanswered(judgement))
             }
-            Err(other) => Err(with_input(other, &testcase)?),
-        }
-    }
-
-    /// A testcase with no answer yet. The inner error says why the input is ruled out.
-    pub fn admit(&self, worker: &mut Worker, input: &[u8]) -> Result<Result<Testcase>> {
-        let testcase = self.problem.generated_testcase(input);
-        if let Some(cause) = self.problem.why_ruled_out(&testcase) {
-            return Ok(Err(Error::new(cause)));
-        }
-        match self.problem.validate(worker, &testcase) {
-            Ok(()) => Ok(Ok(testcase)),
-            Err(TestcaseError::Invalid(cause)) => Ok(Err(cause)),
             Err(other) => Err(with_input(other, &testcase)?),
         }
     }
@@ -230,6 +217,19 @@ impl<'a> Tester<'a> {
                     .add_hints(worker, executable, &testcase, &mut found.judgement);
             }
         }
+    }
+}
+
+/// A testcase with no answer yet. The inner error says why the input is ruled out.
+pub fn admit(problem: &BuiltProblem, worker: &mut Worker, input: &[u8]) -> Result<Result<Testcase>> {
+    let testcase = problem.generated_testcase(input);
+    if let Some(cause) = problem.why_ruled_out(&testcase) {
+        return Ok(Err(Error::new(cause)));
+    }
+    match problem.validate(worker, &testcase) {
+        Ok(()) => Ok(Ok(testcase)),
+        Err(TestcaseError::Invalid(cause)) => Ok(Err(cause)),
+        Err(other) => Err(with_input(other, &testcase)?),
     }
 }
 

@@ -12,6 +12,8 @@ use super::walk::IntSlot;
 pub struct Input<'a> {
     /// In the order of the walk, so an item inside a repeat has a part for each round.
     pub(super) parts: Vec<InputPart<'a>>,
+    /// The ranges of its integers leave out what sums and conditions forbid, which takes longer.
+    pub(super) has_feasible_ranges: bool,
 }
 
 /// The value of one item at one visit.
@@ -108,7 +110,7 @@ impl<'a> Input<'a> {
     pub(super) fn push_int(&mut self, slot: &IntSlot<'a, '_>, value: i64) {
         let int = IntValue {
             value,
-            range: slot.range,
+            range: if self.has_feasible_ranges { slot.feasible() } else { slot.range },
             is_size: slot.variable.is_size,
         };
         self.push(slot.item, PartValue::Int(int));

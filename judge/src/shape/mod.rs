@@ -13,6 +13,7 @@
 //! | `shrink`    | an edited input, which it repairs until it is valid |
 
 mod ast;
+mod bounds;
 mod combinatorics;
 mod condition;
 mod decimal;
@@ -41,6 +42,7 @@ mod validate;
 mod walk;
 
 pub use ast::Shape;
+pub use bounds::{BoundsReached, NumberItem};
 pub use combinatorics::MAX_INPUTS;
 pub use draw::{DrawOptions, Drawn, NoInputFound, Scale};
 pub use enumerate::Count;

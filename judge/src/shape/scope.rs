@@ -185,7 +185,7 @@ impl Shape {
     }
 
     /// The bounds of the numbers that `--set` narrows in this item, if it has any.
-    fn narrowable_bounds(&self, item: &Item) -> Option<Interval> {
+    pub(super) fn narrowable_bounds(&self, item: &Item) -> Option<Interval> {
         match &item.kind {
             ItemKind::Int(id) | ItemKind::StringLength(id) | ItemKind::RoundCount(id) => {
                 Some(self.variables[*id].bounds)

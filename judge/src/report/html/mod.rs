@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::audit::gap_text;
 use super::failure::{expected, solution_message};
 use super::json::detail_json;
 use super::scores::ScoreTable;
@@ -109,11 +110,14 @@ impl<'a> GridRow<'a> {
         let solution = self.solution;
         let grade = solution.grade();
         // The message of a counterexample is in its cell.
-        let message = if solution.counterexample().is_some() {
+        let mut message = if solution.counterexample().is_some() {
             String::new()
         } else {
             solution_message(solution)
         };
+        for gap in solution.audit.iter().flat_map(|own| own.gaps_by_line()) {
+            message += &format!("\n\n{}", gap_text(gap).trim_end());
+        }
         let tenths_of_ms =
             |cell: &GridCell<'_>| Some((cell.case.cpu()?.as_secs_f64() * 1e4).round() / 10.0);
         json!({

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
 use crate::model::{Evidence, Expectation, Points, Replay, Scoring, Verdict};
 
@@ -62,6 +63,16 @@ pub struct JsonProblem {
     pub inputs: Option<JsonInputs>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scoring: Option<Arc<Scoring>>,
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    pub unreached: Option<Vec<JsonUnreached>>,
+}
+
+#[derive(Serialize)]
+pub struct JsonUnreached {
+    pub name: String,
+    pub side: &'static str,
+    pub bound: Option<Number>,
+    pub nearest: Option<Number>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -103,6 +114,40 @@ pub struct JsonSolution {
     pub search: Option<JsonSearch>,
     #[serde(flatten)]
     pub score: Option<JsonScore>,
+    /// Neither a baseline nor a merge has a use for it.
+    #[serde(flatten, skip_deserializing)]
+    pub audit: Option<JsonAudit>,
+}
+
+#[derive(Serialize)]
+pub struct JsonAudit {
+    pub mutated_file: String,
+    pub mutants_run: u64,
+    pub mutants_caught: u64,
+    pub mutants_dropped: u64,
+    pub mutants_untried: u64,
+    pub gaps: Vec<JsonGap>,
+    pub survivors: Vec<JsonChangedLine>,
+    pub survivors_inputs: u64,
+    pub survivors_harmless: bool,
+}
+
+#[derive(Serialize)]
+pub struct JsonChangedLine {
+    pub line: u64,
+    pub change: String,
+    pub original: String,
+    pub mutated: String,
+}
+
+#[derive(Serialize)]
+pub struct JsonGap {
+    #[serde(flatten)]
+    pub change: JsonChangedLine,
+    pub input: String,
+    pub verdict: Verdict,
+    pub message: String,
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -147,6 +147,7 @@ fn solution(solution: JsonSolution) -> SolutionResult {
         compile_warnings: solution.compile_warnings,
         runs,
         score: None,
+        audit: None,
     }
 }
 

@@ -107,6 +107,16 @@ fn problem(problem: &ProblemResult) -> JsonProblem {
             _ => None,
         },
         scoring: problem.scoring().cloned(),
+        unreached: problem.unreached.as_ref().map(|all| all.iter().map(unreached).collect()),
+    }
+}
+
+fn unreached(own: &UnreachedBound) -> JsonUnreached {
+    JsonUnreached {
+        name: own.name.clone(),
+        side: own.side.name(),
+        bound: own.bound.parse().ok(),
+        nearest: own.nearest.as_ref().and_then(|text| text.parse().ok()),
     }
 }
 
@@ -157,6 +167,34 @@ fn solution(problem: &str, solution: &SolutionResult) -> JsonSolution {
         cases,
         search: solution.search().map(search),
         score: solution.score.as_ref().map(|own| score(solution, own)),
+        audit: solution.audit.as_deref().map(audit),
+    }
+}
+
+fn audit(audit: &AuditResult) -> JsonAudit {
+    let changed_line = |own: &ChangedLine| JsonChangedLine {
+        line: own.line,
+        change: own.what.clone(),
+        original: own.original.clone(),
+        mutated: own.mutated.clone(),
+    };
+    let gap = |gap: &Gap| JsonGap {
+        change: changed_line(&gap.change),
+        input: String::from_utf8_lossy(&gap.proof.input).into(),
+        verdict: gap.proof.judgement.verdict,
+        message: gap.proof.judgement.reason.to_string(),
+        notes: texts(&gap.proof.notes),
+    };
+    JsonAudit {
+        mutated_file: audit.file.clone(),
+        mutants_run: audit.mutants_run(),
+        mutants_caught: audit.caught,
+        mutants_dropped: audit.dropped,
+        mutants_untried: audit.untried,
+        gaps: audit.gaps_by_line().into_iter().map(gap).collect(),
+        survivors: audit.survivors.iter().map(changed_line).collect(),
+        survivors_inputs: audit.inputs_tried,
+        survivors_harmless: audit.is_exhaustive,
     }
 }
 

@@ -38,6 +38,14 @@ impl Shape {
         self.read_from(&mut text, Some(Input::default())).ok()?
     }
 
+    pub(super) fn read_with_feasible_ranges(&self, mut text: &[u8]) -> Option<Input<'_>> {
+        let input = Input {
+            has_feasible_ranges: true,
+            ..Input::default()
+        };
+        self.read_from(&mut text, Some(input)).ok()?
+    }
+
     fn read_from<'a>(
         &'a self,
         source: &mut dyn Read,
