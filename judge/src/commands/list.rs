@@ -181,7 +181,11 @@ fn solution(solution: &Solution, root: &Path) -> String {
     format!(
         "{} ({language}, expected {})",
         relative(&source.path, root),
-        solution.expectation.label()
+        if solution.expectation.can_fail() {
+            solution.expectation.label()
+        } else {
+            "anything".into()
+        }
     )
 }
 

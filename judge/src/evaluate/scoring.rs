@@ -7,7 +7,7 @@ use super::outputs::feedback_file;
 use crate::error::{Error, Result};
 use crate::exec::{Stdin, Worker};
 use crate::model::{Award, AwardError, GroupOutcome, Judgement, Points, Reason, Role, Verdict};
-use crate::text::{Data, lossy};
+use crate::text::Data;
 
 /// Of a score's file, and of a grader's answer.
 const MAX_BYTES: u64 = 200;
@@ -71,7 +71,7 @@ impl BuiltProblem {
             let cause = format!("the grader failed: {}", failure.reason);
             return Err(Error::at(grader.path(), cause));
         }
-        let printed = lossy(&printed);
+        let printed = String::from_utf8_lossy(&printed);
         parse_graders_line(&printed).ok_or_else(|| {
             let cause = format!(
                 "the grader should print a solution's verdict and its score, but printed {:?}",
@@ -87,7 +87,8 @@ fn read_points(worker: &Worker, file: &'static str) -> Result<Option<Points>, Aw
     if !path.is_file() {
         return Ok(None);
     }
-    let text = lossy(&Data::File(path).head(MAX_BYTES).unwrap_or_default());
+    let bytes = Data::File(path).head(MAX_BYTES).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes).into_owned();
     match text.parse() {
         Ok(points) => Ok(Some(points)),
         Err(_) => Err(AwardError::Unreadable { file, text }),

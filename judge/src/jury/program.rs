@@ -22,6 +22,7 @@ pub const TESTLIB_FAIL: i32 = 3;
 const TESTLIB_POINTS: i32 = 7;
 const ICPC_ACCEPT: i32 = 42;
 const ICPC_REJECT: i32 = 43;
+const ZERO_IS_NOT_VALID: &str = "exit status 0, where the ICPC protocol has 42 for a valid input";
 
 /// What the end of a checker or an interactor means.
 #[derive(Clone, Copy, PartialEq)]
@@ -234,7 +235,7 @@ impl JuryProgram {
         let name = self.path().file_name().unwrap_or_default().display();
         let ending = self
             .failure(&observed)
-            .map_or("exit status 0".into(), |reason| reason.to_string());
+            .map_or(ZERO_IS_NOT_VALID.into(), |reason| reason.to_string());
         if observed.stop.is_some() || !(is_assertion || has_exited) {
             return Err(Error::new(format!("the validator {name} failed: {ending}")));
         }
@@ -252,7 +253,7 @@ impl JuryProgram {
 
 /// testlib starts its message with `points X`.
 fn testlib_points(observed: &Observed) -> Option<Points> {
-    let said = lossy(&observed.stderr);
+    let said = String::from_utf8_lossy(&observed.stderr);
     let number = said.strip_prefix("points ")?.split_whitespace().next()?;
     let has_code = observed.exit == Exit::Code(TESTLIB_POINTS);
     number.parse().ok().filter(|_| has_code)

@@ -27,6 +27,8 @@ pub struct CaseResult {
     pub messages_found: Box<[String]>,
     /// What the checker gave it, in place of the case's own points.
     pub points: Option<Points>,
+    /// A testlib checker gave it less than all, so it is no full pass even if it is `AC`.
+    pub is_partial: bool,
     /// It was taken from an earlier case with the same files, and not run again.
     pub is_reused: bool,
 }
@@ -38,6 +40,7 @@ impl CaseResult {
             judgement,
             messages_found: Box::default(),
             points: None,
+            is_partial: false,
             is_reused: false,
         }
     }

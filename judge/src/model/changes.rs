@@ -26,6 +26,7 @@ pub enum Change {
         problem: String,
         case: String,
     },
+    ScoreOf(String),
     StoppedCompiling(String),
     CompilesAgain(String),
     Fails {
@@ -77,6 +78,7 @@ impl Display for Change {
         match self {
             Change::Solution(text) | Change::Stored(text) => out.write_str(text),
             Change::Case { problem, case } => write!(out, "case {case} of {problem}"),
+            Change::ScoreOf(solution) => write!(out, "the score of {solution}"),
             Change::StoppedCompiling(solution) => write!(out, "{solution}: CE"),
             Change::CompilesAgain(solution) => write!(out, "{solution} compiles again"),
             Change::Fails {

@@ -51,7 +51,8 @@ impl<'a> Grader<'a> {
 
     fn satisfy_rules(&mut self, case: &CaseResult) {
         for rule in self.unmet.iter_mut().filter(|rule| rule.covers(&case.name)) {
-            if rule.required.contains(&case.verdict()) {
+            let is_partly_wrong = case.is_partial && rule.required.contains(&Verdict::Wa);
+            if rule.required.contains(&case.verdict()) || is_partly_wrong {
                 rule.required.clear();
             }
             rule.message

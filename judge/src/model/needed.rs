@@ -30,10 +30,8 @@ impl<'a> NeededCases<'a> {
 
     /// Returns whether this case goes against the expectation.
     pub fn record(&mut self, case: &CaseResult) -> bool {
-        if let Some(lost) = &mut self.lost
-            && case.verdict().is_failure()
-        {
-            lost.add_failure(&case.name);
+        if let Some(lost) = &mut self.lost {
+            lost.record(case);
         }
         self.grader.record(case)
     }

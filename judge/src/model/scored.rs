@@ -1,13 +1,13 @@
 //! What the scores of a whole run have to tell, once they are known.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::case_result::CaseResult;
 use super::changes::Change;
 use super::expectation::Rule;
 use super::results::{ProblemResult, RunResult, SolutionResult};
-use super::score::{Group, Scoring};
+use super::score::Scoring;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 
 impl RunResult {
@@ -33,11 +33,34 @@ impl ProblemResult {
 }
 
 impl SolutionResult {
-    /// Among the group's own cases.
-    pub fn first_failure_in(&self, group: &Group) -> Option<&CaseResult> {
-        let names: HashSet<&str> = group.own_cases().map(|case| &*case.name).collect();
-        let mut cases = self.cases().iter();
-        cases.find(|case| case.verdict().is_failure() && names.contains(&*case.name))
+    /// By the name of each group, the first of its own cases that failed, or else that got less than
+    /// it is worth.
+    pub fn first_losses(&self) -> HashMap<&str, &CaseResult> {
+        let results: HashMap<&str, &CaseResult> = self
+            .cases()
+            .iter()
+            .map(|case| (&*case.name, case))
+            .collect();
+        let mut losses: HashMap<&str, &CaseResult> = HashMap::new();
+        for group in self
+            .score
+            .iter()
+            .flat_map(|own| own.scoring.top.all_groups())
+        {
+            let own = || {
+                group
+                    .own_cases()
+                    .filter_map(|case| Some((case, *results.get(&*case.name)?)))
+            };
+            let failed = own().find(|(_, result)| result.verdict().is_failure());
+            let short = own().find(|(case, result)| {
+                case.points
+                    .zip(result.points)
+                    .is_some_and(|(most, given)| most.is_above(given))
+            });
+            losses.extend(failed.or(short).map(|(_, result)| (&*group.name, result)));
+        }
+        losses
     }
 
     fn review_score(&self, diagnostics: &mut Diagnostics) {

@@ -71,6 +71,8 @@ pub struct Problem {
     pub root: PathBuf,
     pub case_folder: PathBuf,
     pub case_origin: CaseOrigin,
+    /// They hold cases that are not judged, and that no solution may read either.
+    pub other_case_folders: Vec<PathBuf>,
     /// Holds `case_folder`, if the cases came in one file.
     pub unpacked: Option<Arc<Unpacked>>,
     /// Holds the whole package, if that came in an archive.
@@ -200,6 +202,7 @@ impl Problem {
             root: PathBuf::new(),
             case_folder,
             case_origin: CaseOrigin::Given,
+            other_case_folders: Vec::new(),
             unpacked: None,
             archive: None,
             solution_folder: None,
@@ -276,6 +279,15 @@ impl Problem {
         for Solution { expectation, .. } in &mut self.solutions {
             if expectation.must_pass() && !expectation.demands(&rule.demand) {
                 expectation.group_rules.push(rule.clone());
+            }
+        }
+    }
+
+    /// On some of the cases no score is known, so a solution that must pass has to pass each of them.
+    pub fn expect_each_case_to_pass(&mut self) {
+        for Solution { expectation, .. } in &mut self.solutions {
+            if expectation.must_pass() && !expectation.rules.iter().any(Rule::can_fail) {
+                expectation.rules = Expectation::accepted().rules;
             }
         }
     }

@@ -184,6 +184,10 @@ impl Selection {
         )?;
         self.overrides.apply(&mut problem, &project.languages)?;
         leave_out_reference(&mut problem);
+        if self.cases.is_some() || !self.case_globs.is_empty() {
+            problem.expect_each_case_to_pass();
+        }
+        other_places.extend(problem.other_case_folders.clone());
         problem.hidden = Arc::new(hidden::hidden_files(&problem, &own_places, &other_places));
         Ok(problem)
     }

@@ -175,6 +175,12 @@ impl Resolver<'_> {
             Origin::Package(package)
         } else if path.is_dir() {
             return self.problems_in(&path).at(word);
+        } else if let Some(folder) = path.parent()
+            && Package::markers()
+                .iter()
+                .any(|marker| path.ends_with(marker))
+        {
+            return self.problems_in(folder).at(word);
         } else {
             self.loose(&path)
         };

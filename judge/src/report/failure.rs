@@ -3,7 +3,8 @@
 use super::evidence::Section;
 use super::scores::group_lines;
 use crate::model::{
-    CaseResult, CounterexampleNote, Detail, Evidence, Judgement, Rule, SolutionResult, Verdict,
+    CaseResult, CounterexampleNote, Demand, Detail, Evidence, Judgement, Rule, SolutionResult,
+    Verdict,
 };
 use crate::text::shell_word;
 
@@ -60,6 +61,14 @@ impl<'a> Failure<'a> {
     /// As in `WA on sample`.
     pub fn headline(&self) -> String {
         let mut headline = self.verdict.to_string();
+        if self.verdict == Verdict::Ac
+            && self
+                .solution
+                .unmet_group_rule()
+                .is_some_and(|unmet| unmet.rule.demand == Demand::FullMarks)
+        {
+            return "AC, but not with full marks".into();
+        }
         let expected = expected(self.solution);
         let expectation = &self.solution.expectation;
         let required = expectation.required_verdicts();

@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use crate::model::{
-    Group, GroupOutcome, Objective, Points, ProblemResult, Score, SolutionResult, Verdict,
+    CaseResult, Group, GroupOutcome, Objective, Points, ProblemResult, Score, ScoredCase, Scoring,
+    SolutionResult, Verdict,
 };
+use crate::text::count;
 
 /// Its first column is the whole score, and then each group has one.
 #[derive(Serialize)]
@@ -91,9 +93,10 @@ pub fn group_lines(solution: &SolutionResult) -> String {
     let Some(score) = &solution.score else {
         return String::new();
     };
+    let losses = solution.first_losses();
     let mut text = String::new();
     for group in score.scoring.shown_groups() {
-        let own = score.of_group(&group.name);
+        let own = score.groups.get(&group.name);
         let points = or_unknown(own.and_then(|own| Some(own.outcome?.points)));
         text += &format!("{}: {points}", group.name);
         if let Some(most) = group.max_score {
@@ -101,11 +104,49 @@ pub fn group_lines(solution: &SolutionResult) -> String {
         }
         if let Some(required) = own.and_then(|own| own.unmet_requirement.as_ref()) {
             text += &format!("; it requires `{required}`");
-        } else if let Some(case) = solution.first_failure_in(group) {
-            let reason = case.judgement.reason.to_string().replace('\n', " ");
-            text += &format!("; {} on {}: {reason}", case.verdict(), case.name);
+        } else if let Some(case) = losses.get(&*group.name) {
+            text += &format!("; {}", loss(case));
         }
         text.push('\n');
     }
+    if let Some(case) = losses.get("") {
+        text += &format!("in no group: {}\n", loss(case));
+    }
     text
+}
+
+fn loss(case: &CaseResult) -> String {
+    let result = match case.points {
+        Some(points) => format!("{points} points"),
+        None => case.verdict().to_string(),
+    };
+    let reason = case.judgement.reason.to_string().replace('\n', " ");
+    format!("{result} on {}: {reason}", case.name)
+        .trim_end_matches([':', ' '])
+        .into()
+}
+
+/// What the table does not show.
+pub fn remarks_on_scores(scoring: &Scoring) -> Vec<String> {
+    let mut remarks: Vec<String> = Vec::new();
+    if scoring.objective == Objective::Min {
+        remarks.push("a lower score is better".into());
+    }
+    let is_worthless = |case: &&ScoredCase| case.points == Some(Points::ZERO);
+    let mut outside = scoring.top.own_cases().filter(is_worthless);
+    if let Some(first) = outside.next() {
+        let others = match outside.count() as u64 {
+            0 => String::new(),
+            others => format!(" and {}", count(others, "other case")),
+        };
+        remarks.push(format!(
+            "in no group, and so worth nothing: {}{others}",
+            first.name
+        ));
+    }
+    let counts = |group: &Group| !group.max_score.is_some_and(|most| most.is_zero());
+    if scoring.top.counts_only_last && scoring.group_named("sample").is_some_and(counts) {
+        remarks.push("the score of the samples does not count".into());
+    }
+    remarks
 }

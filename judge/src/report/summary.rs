@@ -2,9 +2,9 @@
 
 use super::coverage::{gaps, remarks_on_passes};
 use super::failure::Failure;
-use super::scores::score_phrase;
+use super::scores::{remarks_on_scores, score_phrase};
 use crate::model::{
-    Coverage, Objective, ProblemResult, RunResult, SolutionResult, Status, Verdict, show_duration,
+    Coverage, ProblemResult, RunResult, SolutionResult, Status, Verdict, show_duration,
 };
 use crate::text::{count, grouped};
 
@@ -55,12 +55,12 @@ pub fn remarks(problem: &ProblemResult) -> Vec<String> {
         }
         remarks.push(remark);
     }
-    if problem
-        .scoring()
-        .is_some_and(|scoring| scoring.objective == Objective::Min)
-    {
-        remarks.push("a lower score is better".into());
-    }
+    remarks.extend(
+        problem
+            .scoring()
+            .into_iter()
+            .flat_map(|own| remarks_on_scores(own)),
+    );
     match &problem.coverage {
         Some(Coverage::Random(coverage)) => {
             let mut sentences = coverage.sentences();

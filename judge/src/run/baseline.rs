@@ -167,6 +167,9 @@ impl Baseline {
             else {
                 continue;
             };
+            if old.score.is_some() && now.score.is_none() {
+                changes.gone.push(Change::ScoreOf(now.name.clone()));
+            }
             compare_compiling(old, now, changes);
             compare_cases(old, now, changes);
             compare_required_failure(old, now, changes);

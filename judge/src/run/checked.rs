@@ -52,7 +52,15 @@ impl CheckedRun {
         let Some(worth) = worth else { return result };
         let points = self.award.and_then(|award| {
             if let Some(Award::Testlib(points)) = award {
-                make_verdict_of_points(&mut result.judgement, points);
+                let full = worth.full_testlib_points();
+                result.is_partial = full.is_some_and(|full| full.is_above(points));
+                let is_rejected = points.is_zero() && full != Some(Points::ZERO);
+                let verdict = if is_rejected {
+                    Verdict::Wa
+                } else {
+                    Verdict::Ac
+                };
+                replace_points_by(&mut result.judgement, verdict);
             }
             match result.verdict() {
                 Verdict::Ac => worth.points(award),
@@ -70,13 +78,9 @@ impl CheckedRun {
     }
 }
 
-/// testlib gives points in place of a verdict. None at all are its way to reject.
-fn make_verdict_of_points(judgement: &mut Judgement, points: Points) {
-    judgement.verdict = if points.is_zero() {
-        Verdict::Wa
-    } else {
-        Verdict::Ac
-    };
+/// testlib gives points in place of a verdict.
+fn replace_points_by(judgement: &mut Judgement, verdict: Verdict) {
+    judgement.verdict = verdict;
     if let Reason::GavePoints { said, .. } = std::mem::take(&mut judgement.reason) {
         judgement.reason = Reason::Said(said);
     }

@@ -58,6 +58,9 @@ impl Display for Narrowing {
 /// `NAME=LO..HI` or `NAME=VALUE`.
 fn parse_narrowing(text: &str) -> Option<Narrowing> {
     let (name, range) = text.split_once('=')?;
+    if name.contains(['<', '>', '!']) {
+        return None;
+    }
     let (low, high) = range.split_once("..").unwrap_or((range, range));
     Some(Narrowing {
         name: name.trim().into(),

@@ -109,6 +109,18 @@ fn a_folder_named_like_a_score_means_nothing_without_groups() {
     let folder = Folder::problem("", &[("1\n", "1\n")]);
     folder.script("solutions/p/score_30/a", "cat");
     assert!(folder.report("", 0)["solutions"][0].get("score").is_none());
+    folder.judge("").says("has no groups");
+    let folder = grouped("");
+    folder.script("solutions/p/Score-30/a", "cat");
+    folder
+        .judge("--json old.json")
+        .exits(0)
+        .says("did you mean `score_30`?");
+    folder.write("judge.toml", "");
+    folder
+        .judge("--baseline old.json")
+        .exits(1)
+        .says("gone: the score of");
 }
 
 #[test]
@@ -215,22 +227,24 @@ fn a_testlib_checker_gives_points() {
             "read x < $2; [ $x = ok ] || { echo points $x >&2; exit 7; }",
         )
         .script(
-            "solutions/p/score_62.5/a",
-            &points("1) echo 9;; 2) echo 20;; 3) echo 10;; 11) echo 2.5;;"),
+            "solutions/p/score_52.5/a",
+            &points("1) echo 0;; 2) echo 20;; 3) echo 10;; 11) echo 2.5;;"),
         )
         .script("solutions/p/score_80/zero", &points("11) echo 0;;"))
+        .script("solutions/p/rejected/part", &points("11) echo 19;;"))
         .script("part", &points("11) echo 19;;"))
         .script("more", &points("11) echo 21;;"));
     let report = folder.report("", 0);
     assert_eq!(
         groups(solution(&report, "a")),
-        "sample AC 0, small AC 10, large AC 42.5, huge AC 10"
+        "sample AC 0, small AC 10, large AC 42.5, huge SKIP 0"
     );
     assert_eq!(solution(&report, "zero")["verdict"], "WA");
     folder
         .judge("part --problem p")
         .exits(1)
-        .says("it scores 99, where full marks are 100");
+        .says("it scores 99, where full marks are 100")
+        .says("19 points on large/11");
     folder
         .judge("more --problem p")
         .exits(2)

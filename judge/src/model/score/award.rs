@@ -53,7 +53,7 @@ pub enum AwardError {
     TooMany(Points, Points),
     #[error("the checker gives {0} points, which is below 0")]
     Negative(Points),
-    #[error("the checker gives a score in a group that is all or nothing")]
+    #[error("the checker gives a score of its own in a group that is all or nothing")]
     InAllOrNothing,
 }
 
@@ -62,7 +62,8 @@ pub enum AwardError {
 pub struct CaseWorth {
     rules: AwardRules,
     most: Option<Points>,
-    is_all_or_nothing: bool,
+    /// The points of its group, if that is all or nothing.
+    of_whole_group: Option<Points>,
 }
 
 impl Scoring {
@@ -73,7 +74,10 @@ impl Scoring {
                 let worth = CaseWorth {
                     rules: self.awards,
                     most: case.points,
-                    is_all_or_nothing: matches!(group.aggregation, Aggregation::AllOrNothing(_)),
+                    of_whole_group: match group.aggregation {
+                        Aggregation::AllOrNothing(points) => Some(points),
+                        _ => None,
+                    },
                 };
                 all.insert(&case.name, worth);
             }
@@ -92,21 +96,28 @@ impl CaseWorth {
             (_, None) => Ok(None),
             (Unscaled { .. }, Some(Award::Score(points))) => Ok(Some(points)),
             (Refused | Unscaled { .. }, Some(_)) => Err(AwardError::Undeclared),
-            (_, Some(award)) if self.is_all_or_nothing => self.check_is_all(award).map(|()| None),
             // Such as a sample, which the checker does not tell from the others.
-            (_, Some(_)) if self.most == Some(Points::ZERO) => Ok(None),
+            (_, Some(_)) if self.of_whole_group.or(self.most) == Some(Points::ZERO) => Ok(None),
+            (_, Some(award)) if self.of_whole_group.is_some() => {
+                self.check_is_all(award).map(|()| None)
+            }
             (_, Some(award)) => self.scaled(award).map(Some),
+        }
+    }
+
+    /// The number that testlib gives for a flawless output, if there is one.
+    pub fn full_testlib_points(self) -> Option<Points> {
+        match self.rules {
+            AwardRules::Percent => Some(Points(100.0)),
+            _ => self.most,
         }
     }
 
     /// No rule says what less than all would be worth.
     fn check_is_all(self, award: Award) -> Result<(), AwardError> {
-        let all = match self.rules {
-            AwardRules::Percent => Points(100.0),
-            _ => self.most.unwrap_or_default(),
-        };
+        let all = self.full_testlib_points().map(Points::rounded);
         match award {
-            Award::Testlib(given) if !all.is_above(given) => Ok(()),
+            Award::Testlib(given) if Some(given.rounded()) == all => Ok(()),
             _ => Err(AwardError::InAllOrNothing),
         }
     }

@@ -24,6 +24,7 @@ pub enum Demand {
     Score(ScoreRange),
     FullMarks,
     NotFullMarks,
+    SomePoints,
 }
 
 pub struct UnmetRule<'a> {
@@ -58,6 +59,7 @@ impl GroupRule {
             Demand::Score(range) => range.holds(outcome.points),
             Demand::FullMarks => !best.is_some_and(is_short_of),
             Demand::NotFullMarks => best.is_none_or(is_short_of),
+            Demand::SomePoints => !outcome.points.is_zero(),
         };
         (!is_met).then(|| UnmetRule {
             rule: self,
@@ -96,6 +98,7 @@ impl Display for UnmetRule<'_> {
                     self.best
                 )
             }
+            Demand::SomePoints => write!(out, "it scores 0, though it is meant to get a part"),
             Demand::NotFullMarks => write!(
                 out,
                 "it gets full marks, though it is meant to get only a part; are the cases too weak?"

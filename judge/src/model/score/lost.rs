@@ -3,18 +3,24 @@
 use std::collections::HashMap;
 
 use super::{Aggregation, Group, Member, Scoring, VerdictRule};
+use crate::model::case_result::CaseResult;
 
 #[derive(Clone)]
 pub struct LostGroups<'a> {
     /// Each comes before its subgroups.
     groups: Vec<GroupState<'a>>,
     cases: HashMap<&'a str, MemberPlace>,
+    by_name: HashMap<&'a str, usize>,
+    /// For the name of a group, those that require it.
+    required_by: HashMap<&'a str, Vec<usize>>,
 }
 
 #[derive(Clone)]
 struct GroupState<'a> {
     group: &'a Group,
     place: Option<MemberPlace>,
+    /// The groups below it are those after it, up to this index.
+    end: usize,
     /// It does not pass entirely, and so meets no requirement.
     has_failed: bool,
     /// The position of the member that it stops at.
@@ -34,6 +40,8 @@ impl<'a> LostGroups<'a> {
         let mut lost = LostGroups {
             groups: Vec::new(),
             cases: HashMap::new(),
+            by_name: HashMap::new(),
+            required_by: HashMap::new(),
         };
         lost.add(&scoring.top, None);
         lost
@@ -44,10 +52,15 @@ impl<'a> LostGroups<'a> {
         self.groups.push(GroupState {
             group,
             place,
+            end: index,
             has_failed: false,
             stops_at: None,
             unmet: None,
         });
+        self.by_name.insert(&group.name, index);
+        for required in &group.requires {
+            self.required_by.entry(required).or_default().push(index);
+        }
         for (position, member) in group.members.iter().enumerate() {
             let place = MemberPlace {
                 group: index,
@@ -58,6 +71,7 @@ impl<'a> LostGroups<'a> {
                 Member::Group(inner) => self.add(inner, Some(place)),
             }
         }
+        self.groups[index].end = self.groups.len();
     }
 
     /// Whether the case can still change a score.
@@ -71,18 +85,21 @@ impl<'a> LostGroups<'a> {
 
     /// The requirement that keeps a group from scoring, if there is one.
     pub fn unmet_requirement(&self, group: &str) -> Option<&'a str> {
-        let mut states = self.groups.iter();
-        states.find(|state| state.group.name == group)?.unmet
+        self.groups[*self.by_name.get(group)?].unmet
+    }
+
+    pub fn record(&mut self, case: &CaseResult) {
+        if case.verdict().is_failure() {
+            self.add_failure(&case.name);
+        } else if let Some(place) = self.cases.get(&*case.name).filter(|_| case.is_partial) {
+            self.mark_failed(place.group);
+        }
     }
 
     pub fn add_failure(&mut self, case: &str) {
-        let Some(&place) = self.cases.get(case) else {
-            return;
-        };
-        self.stop_groups(place);
-        if !self.groups[place.group].has_failed {
+        if let Some(&place) = self.cases.get(case) {
+            self.stop_groups(place);
             self.mark_failed(place.group);
-            self.apply_requirements();
         }
     }
 
@@ -103,35 +120,23 @@ impl<'a> LostGroups<'a> {
         }
     }
 
-    fn mark_failed(&mut self, group: usize) {
-        self.groups[group].has_failed = true;
-        if let Some(place) = self.groups[group].place {
-            self.mark_failed(place.group);
-        }
-    }
-
     /// A group that is kept from scoring counts as failed, which may keep others from it.
-    fn apply_requirements(&mut self) {
-        let newly_unmet = |this: &Self| {
-            (0..this.groups.len())
-                .filter(|&index| this.groups[index].unmet.is_none())
-                .find_map(|index| Some((index, this.find_unmet(index)?)))
-        };
-        while let Some((index, requirement)) = newly_unmet(self) {
-            self.groups[index].unmet = Some(requirement);
-            self.mark_failed(index);
+    fn mark_failed(&mut self, group: usize) {
+        let mut failing = vec![group];
+        while let Some(index) = failing.pop() {
+            let state = &mut self.groups[index];
+            if std::mem::replace(&mut state.has_failed, true) {
+                continue;
+            }
+            failing.extend(state.place.map(|place| place.group));
+            let name: &'a str = &state.group.name;
+            for dependent in self.required_by.remove(name).unwrap_or_default() {
+                for kept_out in dependent..self.groups[dependent].end {
+                    self.groups[kept_out].unmet.get_or_insert(name);
+                    failing.push(kept_out);
+                }
+            }
         }
-    }
-
-    fn find_unmet(&self, index: usize) -> Option<&'a str> {
-        let state = &self.groups[index];
-        let has_failed = |name: &&String| {
-            let mut others = self.groups.iter();
-            others.any(|other| other.has_failed && other.group.name == **name)
-        };
-        let own = state.group.requires.iter().find(has_failed);
-        let inherited = || self.groups[state.place?.group].unmet;
-        own.map(String::as_str).or_else(inherited)
     }
 }
 

@@ -68,9 +68,7 @@ proptest! {
         let mut needed = Vec::new();
         for result in &all {
             if lost.counts(&result.name) {
-                if result.verdict() != Verdict::Ac {
-                    lost.add_failure(&result.name);
-                }
+                lost.record(result);
                 needed.push(result.clone());
             }
         }

@@ -20,15 +20,14 @@ const ERRORS: [Verdict; 5] = [
 #[derive(Clone, Debug)]
 pub struct Score {
     pub scoring: Arc<Scoring>,
-    /// Each after its subgroups, so the top group is the last.
-    pub groups: Vec<GroupScore>,
+    /// By their names. That of the top group is empty.
+    pub groups: HashMap<String, GroupScore>,
     /// What the solution scored in the report that this run is compared with.
     pub in_baseline: Option<Points>,
 }
 
 #[derive(Clone, Debug)]
 pub struct GroupScore {
-    pub name: String,
     /// `None` if it depends on a case that was not judged.
     pub outcome: Option<GroupOutcome>,
     /// The required group that kept it from scoring.
@@ -52,7 +51,7 @@ struct Scorer<'a> {
     /// What would be lost if the cases that were not judged failed too.
     in_doubt: LostGroups<'a>,
     grader: AskGrader<'a>,
-    groups: Vec<GroupScore>,
+    groups: HashMap<String, GroupScore>,
 }
 
 impl Score {
@@ -67,41 +66,41 @@ impl Score {
     }
 
     pub fn of_compile_error(scoring: &Arc<Scoring>) -> Score {
-        let groups = scoring.top.all_groups().into_iter().rev();
+        let groups = scoring.top.all_groups().into_iter();
+        let empty = |group: &Group| (group.name.clone(), nothing(Verdict::Ce));
         Score {
             scoring: scoring.clone(),
-            groups: groups.map(|group| nothing(group, Verdict::Ce)).collect(),
+            groups: groups.map(empty).collect(),
             in_baseline: None,
         }
     }
 
-    /// The top group's name is empty.
-    pub fn of_group(&self, name: &str) -> Option<&GroupScore> {
-        self.groups.iter().find(|group| group.name == name)
-    }
-
     pub fn outcome_of(&self, group: &str) -> Option<GroupOutcome> {
-        self.of_group(group)?.outcome
+        self.groups.get(group)?.outcome
     }
 
     pub fn points(&self) -> Option<Points> {
         Some(self.outcome_of("")?.points)
     }
 
-    /// The first group whose score is not one that the problem allows.
+    /// An innermost group whose score is not one that the problem allows.
     pub fn out_of_range(&self) -> Option<(&Group, Points)> {
-        self.groups.iter().find_map(|own| {
-            let has_run = |one: &GroupOutcome| ![Verdict::Skip, Verdict::Ce].contains(&one.verdict);
-            let points = own.outcome.filter(has_run)?.points;
-            let group = self.scoring.group_named(&own.name)?;
-            (!group.range.holds(points)).then_some((group, points))
-        })
+        self.scoring
+            .top
+            .all_groups()
+            .into_iter()
+            .rev()
+            .find_map(|group| {
+                let has_run =
+                    |one: &GroupOutcome| ![Verdict::Skip, Verdict::Ce].contains(&one.verdict);
+                let points = self.outcome_of(&group.name).filter(has_run)?.points;
+                (!group.range.holds(points)).then_some((group, points))
+            })
     }
 }
 
-fn nothing(group: &Group, verdict: Verdict) -> GroupScore {
+fn nothing(verdict: Verdict) -> GroupScore {
     GroupScore {
-        name: group.name.clone(),
         outcome: Some(GroupOutcome {
             verdict,
             points: Points::ZERO,
@@ -121,13 +120,12 @@ impl<'a> Scorer<'a> {
             lost: LostGroups::new(scoring),
             in_doubt: LostGroups::new(scoring),
             grader,
-            groups: Vec::new(),
+            groups: HashMap::new(),
         };
         for group in scoring.top.all_groups() {
             for case in group.own_cases() {
                 match scorer.results.get(&*case.name) {
-                    Some(result) if result.verdict() == Verdict::Ac => {}
-                    Some(_) => scorer.lost.add_failure(&case.name),
+                    Some(result) => scorer.lost.record(result),
                     None => scorer.in_doubt.add_failure(&case.name),
                 }
             }
@@ -144,11 +142,11 @@ impl<'a> Scorer<'a> {
             .score_members(group)
             .filter(|_| is_certain)
             .and_then(|members| self.aggregate(group, &members));
-        self.groups.push(GroupScore {
-            name: group.name.clone(),
+        let own = GroupScore {
             outcome,
             unmet_requirement: None,
-        });
+        };
+        self.groups.insert(group.name.clone(), own);
         outcome
     }
 
@@ -158,10 +156,10 @@ impl<'a> Scorer<'a> {
         }
         let own = GroupScore {
             unmet_requirement: self.lost.unmet_requirement(&group.name).map(String::from),
-            ..nothing(group, Verdict::Skip)
+            ..nothing(Verdict::Skip)
         };
         let outcome = own.outcome;
-        self.groups.push(own);
+        self.groups.insert(group.name.clone(), own);
         outcome
     }
 

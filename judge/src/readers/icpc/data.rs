@@ -98,11 +98,17 @@ impl CaseFinder<'_> {
     fn read_group(&mut self, folder: &Path, options: Arc<CaseOptions>) -> Result<()> {
         self.enter(folder)?;
         let mut paths = visible_entries(folder)?;
+        // The order can decide a score, and problemtools goes by the names of the answers.
+        let ending = if self.package.problem_type()?.is_scoring {
+            "ans"
+        } else {
+            ""
+        };
         paths.sort_by_cached_key(|path| {
             if path.is_dir() {
                 path.clone()
             } else {
-                path.with_extension("")
+                path.with_extension(ending)
             }
         });
         for path in paths {
@@ -137,6 +143,9 @@ impl CaseFinder<'_> {
 
     fn check_link(&self, path: &Path) -> Result<()> {
         let is_used = matches!(extension(path), "in" | "ans") || path.is_dir();
+        if is_used && !path.exists() {
+            return Err(Error::at(path, "this link leads nowhere"));
+        }
         if is_used
             && path.is_symlink()
             && !path

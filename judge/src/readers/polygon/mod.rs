@@ -120,7 +120,14 @@ impl PolygonPackage<'_> {
 
     fn empty_problem(&self, testset: &Testset<'_>) -> Problem {
         let folder = &self.files.folder;
+        let testsets = self.root.all("judging/testset");
+        let names = testsets.iter().filter_map(|own| own.attribute("name"));
+        let is_plain = |name: &&str| name.starts_with(char::is_alphanumeric) && !name.contains('/');
+        let with_cases = names
+            .filter(is_plain)
+            .chain(["statements", "statement-sections"]);
         Problem {
+            other_case_folders: with_cases.map(|name| folder.join(name)).collect(),
             title: self.title().unwrap_or_default().into(),
             read_only_folder: Some(folder.clone()),
             ..Problem::new(file_name(folder), testset.folder.clone())

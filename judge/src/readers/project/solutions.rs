@@ -62,7 +62,35 @@ impl Project {
                 }
             }
         }
+        diagnostics.warn_all(
+            solutions
+                .iter()
+                .filter_map(|own| self.unchecked_score(id, own)),
+        );
         Ok(solutions)
+    }
+
+    /// For a solution whose folder looks as if it gave a score, and does not.
+    fn unchecked_score(&self, id: &str, solution: &Solution) -> Option<Diagnostic> {
+        let inside = solution
+            .source
+            .path
+            .strip_prefix(self.solution_folder(id))
+            .ok()?;
+        let folder = inside.parent()?.iter().next()?.to_str()?.to_lowercase();
+        let points: Points = folder
+            .strip_prefix("score")?
+            .trim_start_matches(['_', '-', ' '])
+            .parse()
+            .ok()?;
+        let cause = match GroupReader::new(&self.config, id) {
+            _ if solution.expectation.score().is_some() => return None,
+            Some(_) => format!("its folder gives no score; did you mean `score_{points}`?"),
+            None => {
+                format!("`{id}` has no groups in judge.toml, so this must pass and has no score")
+            }
+        };
+        Some(Diagnostic::at(&solution.source.path, cause))
     }
 
     /// The files that may be solutions of a problem; building them shows which are modules.

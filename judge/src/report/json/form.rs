@@ -142,6 +142,8 @@ pub struct JsonCase {
     pub points: Option<Points>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reused: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<JsonDetail>>,
 }

@@ -158,13 +158,13 @@ fn score((stored, scoring): (JsonScore, &Arc<Scoring>)) -> Score {
         max_score: stored.max_score,
         unmet_requirement: None,
     };
-    let group = |own: JsonGroup| GroupScore {
-        name: own.group,
-        outcome: own.score.map(|points| GroupOutcome {
-            verdict: own.verdict,
-            points,
-        }),
-        unmet_requirement: own.unmet_requirement,
+    let group = |own: JsonGroup| {
+        let verdict = own.verdict;
+        let score = GroupScore {
+            outcome: own.score.map(|points| GroupOutcome { verdict, points }),
+            unmet_requirement: own.unmet_requirement,
+        };
+        (own.group, score)
     };
     Score {
         scoring: scoring.clone(),
@@ -201,6 +201,7 @@ fn case(case: JsonCase, expectation: &Expectation) -> CaseResult {
         messages_found,
         points: case.points,
         is_reused: case.reused,
+        is_partial: case.partial,
     }
 }
 

@@ -161,15 +161,16 @@ fn solution(problem: &str, solution: &SolutionResult) -> JsonSolution {
 }
 
 fn score(solution: &SolutionResult, score: &Score) -> JsonScore {
+    let losses = solution.first_losses();
     let group = |group: &Group| {
         let outcome = score.outcome_of(&group.name);
-        let own = score.of_group(&group.name);
-        let so_far = || solution.first_failure_in(group).map(CaseResult::verdict);
+        let own = score.groups.get(&group.name);
+        let lost_at = losses.get(&*group.name).map(|case| case.verdict());
         JsonGroup {
             group: group.name.clone(),
             verdict: outcome
                 .map(|outcome| outcome.verdict)
-                .or_else(so_far)
+                .or(lost_at.filter(|verdict| verdict.is_failure()))
                 .unwrap_or(Verdict::Skip),
             score: outcome.map(|outcome| outcome.points.rounded()),
             max_score: group.max_score.map(Points::rounded),
@@ -208,6 +209,7 @@ fn case(case: &CaseResult, expectation: &Expectation) -> JsonCase {
         messages_found: expects_messages.then(|| case.messages_found.to_vec()),
         points: case.points,
         reused: case.is_reused,
+        partial: case.is_partial,
         detail: case
             .judgement
             .detail

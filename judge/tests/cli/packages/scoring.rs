@@ -117,6 +117,29 @@ fn the_default_grader_follows_its_flags() {
 }
 
 #[test]
+fn scored_cases_run_in_the_order_of_problemtools() {
+    let folder = package(
+        "type: scoring",
+        &[("secret/a", "1", "1"), ("secret/a-b", "2", "2")],
+    );
+    assert_eq!(score_of(&folder, "1"), 1.0);
+}
+
+#[test]
+fn on_some_of_the_cases_an_accepted_submission_must_pass_each() {
+    let folder = scored(
+        "",
+        &[(
+            ".",
+            "on_reject: continue\ngrader_flags: max accept_if_any_accepted",
+        )],
+    );
+    submit(&folder, &[("accepted/a.sh", &wrong_on("3"))]);
+    folder.judge("pack").exits(0);
+    folder.judge("pack --case secret/b/3").exits(1);
+}
+
+#[test]
 fn a_score_outside_its_range_is_an_error() {
     let folder = scored("", &[("secret/b", "range: 0 2")]);
     submit(&folder, &[("accepted/a.sh", "cat")]);
@@ -131,7 +154,7 @@ fn a_legacy_validator_gives_scores_and_less_may_be_better() {
     let metadata = "validation: custom score\ngrading: {objective: min}";
     let folder = scored(metadata, &[]);
     submit(&folder, &[("accepted/a.sh", "cat")]);
-    with_validator(&folder, "echo $n.5 > $3/score.txt");
+    with_validator(&folder, r"printf '%s.5\r\n' $n > $3/score.txt");
     folder
         .judge("pack --json old.json")
         .exits(0)

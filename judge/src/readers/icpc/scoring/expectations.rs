@@ -31,12 +31,15 @@ impl IcpcPackage {
             expectation.group_rules.push(rule);
         }
         let marks = match folder.as_str() {
-            "accepted" => Some(Demand::FullMarks),
-            "partially_accepted" => Some(Demand::NotFullMarks),
-            _ => None,
+            "accepted" => vec![Demand::FullMarks],
+            "partially_accepted" if keys == ScoringKeys::Legacy => vec![Demand::NotFullMarks],
+            "partially_accepted" => vec![Demand::NotFullMarks, Demand::SomePoints],
+            _ => Vec::new(),
         };
-        let as_warning = |demand: Demand| GroupRule::overall(demand).into_warning();
-        expectation.group_rules.extend(marks.map(as_warning));
+        let warning = |demand: Demand| GroupRule::overall(demand).into_warning();
+        expectation
+            .group_rules
+            .extend(marks.into_iter().map(warning));
         for score in stated {
             expectation.group_rules.push(score_rule(&score, scoring)?);
         }

@@ -142,6 +142,13 @@ fn with_samples(
             diagnostics.warn_all(keys.first_in(sample).map(warning));
         }
     }
+    if let (Some(group), Some(folder)) = (&secret, data.subfolder("secret"))
+        && let (Some(reachable), Some(stated)) = (group.max_score, group.range.high)
+        && stated.is_above(reachable)
+    {
+        let cause = format!("this is worth {stated}, but its groups can give only {reachable}");
+        diagnostics.warn(folder.error(cause));
+    }
     members.extend(secret.map(Member::Group));
     let mut top = Group::new("", Aggregation::Sum, members);
     requirements::resolve(&mut top, data)?;
@@ -175,9 +182,9 @@ fn aggregation(
         ("sum", _) => Ok(Aggregation::Sum),
         ("min", _) => Ok(Aggregation::Min),
         ("pass-fail", Some(points)) => Ok(Aggregation::AllOrNothing(points)),
-        ("pass-fail", None) => {
-            Err(folder.error("this group is pass-fail, so it needs a bound on its score"))
-        }
+        ("pass-fail", None) => Err(folder.error(
+            "this group is pass-fail, so it needs a bound on its score, such as `max_score: 30`",
+        )),
         _ => node.should_be("pass-fail, sum or min"),
     }
 }
