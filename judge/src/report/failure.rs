@@ -4,7 +4,8 @@ use super::audit::gap_text;
 use super::evidence::Section;
 use super::scores::group_lines;
 use crate::model::{
-    CaseResult, CounterexampleNote, Detail, Evidence, Judgement, Rule, SolutionResult, Verdict,
+    CaseResult, CounterexampleNote, Demand, Detail, Evidence, Judgement, Rule, SolutionResult,
+    Verdict,
 };
 use crate::text::{count, shell_word};
 
@@ -64,6 +65,14 @@ impl<'a> Failure<'a> {
             return count(self.solution.gaps().len() as u64, "gap") + " in the cases";
         }
         let mut headline = self.verdict.to_string();
+        if self.verdict == Verdict::Ac
+            && self
+                .solution
+                .unmet_group_rule()
+                .is_some_and(|unmet| unmet.rule.demand == Demand::FullMarks)
+        {
+            return "AC, but not with full marks".into();
+        }
         let expected = expected(self.solution);
         let expectation = &self.solution.expectation;
         let required = expectation.required_verdicts();
