@@ -36,6 +36,7 @@ pub struct Cache {
 pub struct Folder {
     pub path: PathBuf,
     lock: File,
+    is_temporary: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,7 +91,11 @@ impl Folder {
         let _ = lock.set_modified(SystemTime::now());
         // It may have been trimmed while we waited.
         path.metadata()?;
-        Ok(Folder { path, lock })
+        Ok(Folder {
+            path,
+            lock,
+            is_temporary: false,
+        })
     }
 
     pub fn size(&self) -> u64 {
@@ -101,6 +106,14 @@ impl Folder {
     pub fn is_intact(&self) -> bool {
         let inode = |folder: io::Result<fs::Metadata>| folder.ok().map(|folder| folder.ino());
         inode(self.path.metadata()) == inode(self.lock.metadata())
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if self.is_temporary {
+            let _ = fs::remove_dir_all(&self.path);
+        }
     }
 }
 
@@ -150,6 +163,13 @@ impl Cache {
 
     pub fn new_folder(&self, key: &BuildKey) -> Result<Folder> {
         self.work_folder(&format!("{}.{:08x}", key.slot(), fastrand::u32(..)))
+    }
+
+    /// It is removed when it is dropped. If the judge is killed first, it counts as never finished.
+    pub fn temporary_folder(&self) -> Result<Folder> {
+        let mut folder = self.work_folder(&format!("temporary.{:016x}", fastrand::u64(..)))?;
+        folder.is_temporary = true;
+        Ok(folder)
     }
 
     /// A folder that a tool keeps its own state in, from build to build.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::cache::Cache;
 use super::environment::Variables;
 use super::failure::{self, is_from_linker};
+use super::groundwork::Groundwork;
 use super::input::{Inspector, State, Use};
 use super::key::BuildKey;
 use super::placeholders::Placeholders;
@@ -34,6 +35,8 @@ pub struct Job<'a> {
     pub sources: Vec<PathBuf>,
     pub product: Product,
     pub record: Record,
+    /// Only a variant has it.
+    pub groundwork: Option<&'a Groundwork>,
     pub cache: &'a Cache,
     pub worker: &'a mut Worker,
 }
@@ -62,6 +65,7 @@ impl<'a> Job<'a> {
                 ..Product::default()
             },
             record: Record::default(),
+            groundwork: None,
             cache,
             worker,
         }
@@ -69,6 +73,37 @@ impl<'a> Job<'a> {
 
     pub fn binary(&self) -> PathBuf {
         self.folder.join(BINARY)
+    }
+
+    pub fn check_program_written(&self) -> Result<(), BuildError> {
+        if self.language.run_uses("{binary}") && !self.language.is_header && !self.binary().exists()
+        {
+            return Err(BuildError::Rejected("the compiler wrote no program".into()));
+        }
+        Ok(())
+    }
+
+    /// For a variant, a compiler's `OLD=NEW` that keeps the name of its folder out of the program.
+    pub fn path_mapping(&self) -> Option<String> {
+        self.groundwork
+            .map(|_| format!("{}={}", self.prefix_of_copies(), self.prefix_of_originals()))
+    }
+
+    /// Names the copies of a staged program or a variant as their originals.
+    pub fn with_original_names(&self, errors: &str) -> String {
+        errors.replace(&self.prefix_of_copies(), self.prefix_of_originals())
+    }
+
+    fn prefix_of_copies(&self) -> String {
+        format!("{}/", self.folder.join(STAGE).display())
+    }
+
+    fn prefix_of_originals(&self) -> &'static str {
+        if self.source.staged.is_some() {
+            ""
+        } else {
+            "/"
+        }
     }
 
     /// The folder of the main file.
@@ -230,6 +265,9 @@ impl Job<'_> {
     }
 
     fn run_recorded(&mut self, step: &Step, streams: Streams) -> Result<Printed, BuildError> {
+        if let Some(groundwork) = self.groundwork {
+            return self.run_unrecorded(step, streams, groundwork);
+        }
         let record_file = self.worker.file("record");
         let _ = fs::remove_file(&record_file);
         let own = [vec![self.folder.to_path_buf()], step.work_folders.clone()].concat();
@@ -244,16 +282,7 @@ impl Job<'_> {
         let mut input = Data::empty();
         if let Some(hidden) = &self.settings.hidden {
             input = Data::Bytes(hidden.to_bytes());
-            let closed = vec![self.cache.folder.clone(), self.worker.temp.clone()];
-            let own = [own, vec![recorder]].concat();
-            profile.access = Some(Access::most(
-                Grants {
-                    own,
-                    closed,
-                    ..Grants::default()
-                },
-                hidden,
-            ));
+            profile.access = self.access([own, vec![recorder]].concat());
         }
 
         let (printed, observed) = self.execute(&profile, &input)?;
@@ -263,6 +292,33 @@ impl Job<'_> {
             stdout: self.outcome(step, printed, &observed)?,
             stderr: String::from_utf8_lossy(&observed.stderr).into(),
         })
+    }
+
+    fn run_unrecorded(
+        &mut self,
+        step: &Step,
+        streams: Streams,
+        groundwork: &Groundwork,
+    ) -> Result<Printed, BuildError> {
+        let mut own = [vec![self.folder.to_path_buf()], step.work_folders.clone()].concat();
+        own.extend(groundwork.folders());
+        let mut profile = step.profile(step.words.clone(), streams);
+        profile.access = self.access(own);
+        let (printed, observed) = self.execute(&profile, &Data::empty())?;
+        Ok(Printed {
+            stdout: self.outcome(step, printed, &observed)?,
+            stderr: String::from_utf8_lossy(&observed.stderr).into(),
+        })
+    }
+
+    /// What a compiler may read, if it is confined. Of the judge's folders, that is only `own`.
+    fn access(&self, own: Vec<PathBuf>) -> Option<Access> {
+        let grants = Grants {
+            own,
+            closed: vec![self.cache.folder.clone(), self.worker.temp.clone()],
+            ..Grants::default()
+        };
+        Some(Access::most(grants, self.settings.hidden.as_ref()?))
     }
 
     fn execute(
@@ -301,7 +357,10 @@ impl Job<'_> {
 
     /// Names the files of a package's program as the package does.
     fn with_own_names(&self, output: &str) -> String {
-        output.replace(&format!("{}/", self.folder.join(STAGE).display()), "")
+        if self.source.staged.is_none() {
+            return output.into();
+        }
+        output.replace(&self.prefix_of_copies(), "")
     }
 
     fn outcome(

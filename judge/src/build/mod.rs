@@ -4,15 +4,18 @@
 //! reused only while all of them are as they were. Where that cannot be known, it is built again.
 
 mod cache;
+mod code_digest;
 mod environment;
 mod error;
 mod failure;
 mod flags;
+mod groundwork;
 mod input;
 mod job;
 mod key;
 mod language;
 mod languages;
+mod mirror;
 mod outcome;
 mod placeholders;
 mod precompiled;
@@ -26,6 +29,8 @@ mod stamp;
 mod step;
 mod toolchain;
 mod tools;
+#[allow(dead_code)]
+mod variants;
 mod warm;
 
 use std::collections::HashMap;
@@ -47,6 +52,8 @@ pub use record::{RECORDER_FLAG, record};
 pub use settings::{BuildSettings, Dialect, Mode};
 pub use source::{Source, StagedFiles};
 pub use stamp::{Stamp, digest, hash_file};
+#[allow(unused_imports)]
+pub use variants::Variants;
 
 use self::cache::{Cache, Folder, Manifest};
 use self::input::Use;
@@ -190,6 +197,7 @@ impl Builder {
         if !attempt.record.intermediates.is_empty() {
             let _alone = self.building.write();
             attempt = self.attempt(worker, request, key)?;
+            attempt.product.has_intermediates = true;
         }
         let BuildAttempt {
             folder,
@@ -213,10 +221,7 @@ impl Builder {
         let folder = self.cache.new_folder(key)?;
         let mut job = Job::new(request, key, &folder.path, &self.cache, worker);
         let result = run_job(&mut job);
-        if !folder.is_intact() {
-            let message = "the cache was deleted during a build";
-            return Err(Error::at(&self.cache.folder, message).into());
-        }
+        self.check_intact(&folder)?;
         let errors = match result {
             Ok(()) => None,
             Err(BuildError::Rejected(errors)) => Some(errors),
@@ -228,6 +233,14 @@ impl Builder {
             errors,
             folder,
         })
+    }
+
+    fn check_intact(&self, folder: &Folder) -> Result<(), Error> {
+        if folder.is_intact() {
+            return Ok(());
+        }
+        let message = "the cache was deleted during a build";
+        Err(Error::at(&self.cache.folder, message))
     }
 }
 
@@ -260,8 +273,5 @@ fn run_job(job: &mut Job<'_>) -> Result<(), BuildError> {
         Some(toolchain) => toolchain.build(job)?,
         None => job.compile()?,
     }
-    if job.language.run_uses("{binary}") && !job.language.is_header && !job.binary().exists() {
-        return Err(BuildError::Rejected("the compiler wrote no program".into()));
-    }
-    Ok(())
+    job.check_program_written()
 }

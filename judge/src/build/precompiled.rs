@@ -12,6 +12,7 @@ use super::cache::Folder;
 use super::job::Job;
 use super::key::BuildKey;
 use super::stamp::digest;
+use super::toolchain::BuildInCache;
 use super::{BuildError, BuildRequest, BuildSettings, Language, Mode, Source};
 use crate::error::At;
 
@@ -55,6 +56,22 @@ pub fn find(job: &mut Job<'_>, includes: &str) -> Result<Option<Folder>, BuildEr
             Ok(None)
         }
     }
+}
+
+/// Like `find`, but a header that is not there yet is made now.
+pub fn find_or_make(
+    job: &mut Job<'_>,
+    includes: &str,
+    build: BuildInCache<'_>,
+) -> Result<Option<Folder>, BuildError> {
+    let wanted = WantedHeader::new(job, includes)?;
+    build(job.worker, wanted.request());
+    let mut all = WANTED.lock().unwrap_or_else(PoisonError::into_inner);
+    all.retain(|other| other.source.path != wanted.source.path);
+    drop(all);
+    let key = BuildKey::new(wanted.request())?;
+    let found = job.cache.find(&key, job.settings.hidden.as_deref());
+    Ok(found.and_then(|(folder, manifest)| manifest.errors.is_none().then_some(folder)))
 }
 
 /// Counts the headers that were wanted since the last call, and returns those to make now.

@@ -31,6 +31,9 @@ pub struct Product {
     pub warm_start: Option<WarmStart>,
     /// It only defines things, and would do nothing if it were run.
     pub is_inert: bool,
+    /// Its build writes files among the user's, where two builds at once would clash.
+    #[serde(default)]
+    pub has_intermediates: bool,
 }
 
 /// How a program becomes a fork server.

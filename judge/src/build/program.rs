@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cache::{Folder, Manifest};
+use super::code_digest::code_digest;
 use super::environment::{INTERPRETER_PATHS, Variables, search_path, set_path};
 use super::input::Use;
 use super::key::BuildKey;
@@ -24,6 +25,8 @@ pub struct Program {
     mode: Mode,
     product: Product,
     folder: Folder,
+    /// The copy that has a variant's own text.
+    changed_file: Option<PathBuf>,
     /// The size of what was built.
     size: u64,
     /// The shared libraries that it may have been linked with.
@@ -34,6 +37,7 @@ pub struct Program {
     scripts: Vec<Script>,
 }
 
+#[derive(Clone)]
 struct Script {
     path: PathBuf,
     stamp: Option<Stamp>,
@@ -55,6 +59,7 @@ impl Program {
             mode: request.mode,
             product: manifest.product.clone(),
             folder,
+            changed_file: None,
             size: manifest.size,
             linked: key
                 .compiler
@@ -81,6 +86,45 @@ impl Program {
             program.scripts = paths.map(|path| Script::new(path)).collect();
         }
         program
+    }
+
+    /// The same solution, as built in `folder` with other text in `changed_file`.
+    pub(super) fn variant(
+        &self,
+        product: Product,
+        folder: Folder,
+        changed_file: PathBuf,
+    ) -> Program {
+        Program {
+            source: self.source.clone(),
+            language: self.language.clone(),
+            settings: self.settings.clone(),
+            mode: self.mode,
+            product,
+            size: folder.size(),
+            folder,
+            changed_file: Some(changed_file),
+            linked: self.linked.clone(),
+            closed: self.closed.clone(),
+            scripts: self.scripts.clone(),
+        }
+    }
+
+    /// Equal for two variants of a solution that surely behave alike. `None` if that is unknown.
+    #[allow(dead_code)]
+    pub fn code_digest(&self) -> Option<u128> {
+        code_digest(
+            &self.language,
+            &self.folder.path,
+            self.changed_file.as_ref()?,
+        )
+    }
+
+    /// What starts a staged program, by its name among the staged files.
+    pub(super) fn staged_entry(&self) -> &Path {
+        let main = &self.product.main;
+        main.strip_prefix(self.folder.path.join(STAGE))
+            .unwrap_or(main)
     }
 
     pub fn mode(&self) -> Mode {
@@ -217,7 +261,7 @@ impl Program {
 
     /// Where a script lies, by the name that it was given and by its real one.
     fn own_folders(&self) -> Vec<PathBuf> {
-        let main = &self.product.main;
+        let main = &self.source.path;
         let names = [main.clone(), main.canonicalize().unwrap_or_default()];
         let mut folders: Vec<PathBuf> = names
             .iter()
@@ -314,18 +358,23 @@ impl Program {
 
     /// Names files in `text` as the user knows them: from the root, or within their staged program.
     pub fn with_short_paths(&self, text: &[u8]) -> Vec<u8> {
-        let top = match self.source.staged {
-            Some(_) => self.folder.path.join(STAGE),
-            None => self.settings.root.clone(),
-        };
-        let prefix = format!("{}/", top.display());
-        let (mut cleaned, mut start) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(text, &prefix) {
-            cleaned.extend_from_slice(&text[start..at]);
-            start = at + prefix.len();
+        let copies = self.folder.path.join(STAGE).display().to_string();
+        if self.source.staged.is_some() {
+            return without(text, &format!("{copies}/"));
         }
-        [&cleaned, &text[start..]].concat()
+        // The copies of a variant have the whole paths of their originals under that folder.
+        let text = without(text, &copies);
+        without(&text, &format!("{}/", self.settings.root.display()))
     }
+}
+
+fn without(text: &[u8], unwanted: &str) -> Vec<u8> {
+    let (mut cleaned, mut start) = (Vec::new(), 0);
+    for at in memchr::memmem::find_iter(text, unwanted) {
+        cleaned.extend_from_slice(&text[start..at]);
+        start = at + unwanted.len();
+    }
+    [&cleaned, &text[start..]].concat()
 }
 
 impl Script {

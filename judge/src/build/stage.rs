@@ -1,4 +1,4 @@
-//! Lays a staged program out in its build folder, as the package format asks. Nothing else is ever copied.
+//! Lays a staged program out in its build folder, as the package format asks.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -33,7 +33,7 @@ pub fn stage(job: &mut Job<'_>, staged: &StagedFiles) -> Result<(), BuildError> 
     Ok(())
 }
 
-fn with_constants(bytes: Vec<u8>, constants: &[(String, String)]) -> Vec<u8> {
+pub fn with_constants(bytes: Vec<u8>, constants: &[(String, String)]) -> Vec<u8> {
     match String::from_utf8(bytes) {
         Ok(text) => constants
             .iter()

@@ -4,8 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::groundwork::Groundwork;
 use super::job::Job;
-use super::{BuildError, Language};
+use super::{BuildError, BuildRequest, Language};
+use crate::exec::Worker;
+
+/// Makes an ordinary build, which is then in the cache.
+pub type BuildInCache<'a> = &'a dyn Fn(&mut Worker, BuildRequest<'_>);
 
 pub trait Toolchain: Sync {
     /// Its entry in the table of languages, which `judge.toml` may change.
@@ -17,6 +22,20 @@ pub trait Toolchain: Sync {
     }
 
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError>;
+
+    /// Does what the variants of a solution can share. The job is a variant with the original text.
+    fn lay_groundwork(
+        &self,
+        _job: &mut Job<'_>,
+        _build: BuildInCache<'_>,
+    ) -> Result<Groundwork, BuildError> {
+        Ok(Groundwork::default())
+    }
+
+    /// The job's product starts as the original's, so what is in there need not be found out again.
+    fn build_variant(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
+        self.build(job)
+    }
 }
 
 /// An interpreter that cannot answer a simple question is not the source's fault.

@@ -190,7 +190,7 @@ impl CargoPackage {
     ) -> Result<(), BuildError> {
         let mut manifest = self.manifest.clone()?;
         let edition = option_values(&job.language.flags, "--edition").pop();
-        keep_one_binary(&mut manifest, &job.source.path, edition);
+        keep_one_binary(&mut manifest, &job.product.main, edition);
         let workspace = self.workspace(job, cargo);
         join_workspace(&mut manifest, read_manifest(job, &workspace)?);
 
@@ -262,7 +262,8 @@ fn compile(job: &mut Job<'_>, rustc: Step) -> Result<PathBuf, BuildError> {
         .with(["--release", "--offline", "--bin=solution"])
         .with(["--message-format=json-render-diagnostics"])
         .with(["--", "--cfg", job.mode.flag()])
-        .with(own_flags(job));
+        .with(own_flags(job))
+        .with(variant_flags(job));
     if job.mode == Mode::Debug {
         rustc = rustc.with(["-g", "-Cdebug-assertions", "-Coverflow-checks"]);
     }
@@ -276,6 +277,21 @@ fn compile(job: &mut Job<'_>, rustc: Step) -> Result<PathBuf, BuildError> {
     Ok(artifact
         .ok_or(Error::new("Cargo named no program"))?
         .executable)
+}
+
+/// They keep paths and symbols out of a variant, so that the same code gives the same file.
+pub fn variant_flags(job: &Job<'_>) -> Vec<String> {
+    let Some(mapping) = job.path_mapping() else {
+        return Vec::new();
+    };
+    let mut flags = vec![
+        format!("--remap-path-prefix={}=", job.folder.display()),
+        format!("--remap-path-prefix={mapping}"),
+    ];
+    if job.mode == Mode::Plain {
+        flags.push("-Cstrip=symbols".into());
+    }
+    flags
 }
 
 /// The user's flags, less those that Cargo gives itself and `rustc` takes only once.

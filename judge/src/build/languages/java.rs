@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use walkdir::WalkDir;
 
+use super::javac_groundwork;
 use crate::build::environment::{joined, search_path};
+use crate::build::groundwork::Groundwork;
 use crate::build::input::Use;
 use crate::build::job::Job;
 use crate::build::product::STAGE;
 use crate::build::step::Step;
-use crate::build::toolchain::{Toolchain, replace_runner, unusable};
+use crate::build::toolchain::{BuildInCache, Toolchain, replace_runner, unusable};
 use crate::build::{BuildError, Language, option_values, tools};
 use crate::error::At;
 use crate::model::Size;
@@ -56,27 +58,56 @@ impl Toolchain for Java {
         if job.language.runner_family() == "java" {
             locate_runtime(job)?;
         }
-        let class_path = class_path(job);
-        job.product
-            .variables
-            .push(("CLASSPATH".into(), joined(&class_path)));
-        job.product
-            .readable
-            .extend(class_path.iter().skip(1).cloned());
-        if job
-            .compiler
-            .as_deref()
-            .is_some_and(|compiler| tools::family(compiler) == "javac")
-        {
-            compile(job, &class_path)?;
-        } else {
-            job.compile()?;
-        }
-        if job.language.run_uses("{class}") {
-            job.product.class = main_class(job)?;
-        }
-        Ok(())
+        build_classes(job)
     }
+
+    fn lay_groundwork(
+        &self,
+        job: &mut Job<'_>,
+        _build: BuildInCache<'_>,
+    ) -> Result<Groundwork, BuildError> {
+        if !is_javac(job) {
+            return Ok(Groundwork::default());
+        }
+        let class_path = class_path(job);
+        compile(job, &class_path)?;
+        let source_path = [&source_folders(job)?, &class_path[1..]].concat();
+        let step = javac_step(job, &class_path, &source_path);
+        javac_groundwork::lay(job, step)
+    }
+
+    /// A later `CLASSPATH` among the variables takes the place of the original's.
+    fn build_variant(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
+        if let Some(name) = job.groundwork.and_then(|known| known.main_name.as_ref()) {
+            copy_as(job, &job.product.main.clone(), name)?;
+        }
+        build_classes(job)
+    }
+}
+
+fn build_classes(job: &mut Job<'_>) -> Result<(), BuildError> {
+    let class_path = class_path(job);
+    job.product
+        .variables
+        .push(("CLASSPATH".into(), joined(&class_path)));
+    job.product
+        .readable
+        .extend(class_path.iter().skip(1).cloned());
+    if is_javac(job) {
+        compile(job, &class_path)?;
+    } else {
+        job.compile()?;
+    }
+    if job.language.run_uses("{class}") {
+        job.product.class = main_class(job)?;
+    }
+    Ok(())
+}
+
+fn is_javac(job: &Job<'_>) -> bool {
+    job.compiler
+        .as_deref()
+        .is_some_and(|compiler| tools::family(compiler) == "javac")
 }
 
 fn locate_runtime(job: &mut Job<'_>) -> Result<(), BuildError> {
@@ -184,6 +215,7 @@ fn javac_step(job: &Job<'_>, class_path: &[PathBuf], source_path: &[PathBuf]) ->
         "-Xprefer:source",
     ];
     let mut flags: Vec<OsString> = fixed.map(OsString::from).into();
+    flags.extend(javac_groundwork::flags(job));
     if !source_path.is_empty() {
         flags.extend(["-sourcepath".into(), joined(source_path)]);
     }
@@ -285,10 +317,8 @@ fn with_own_names(job: &Job<'_>, mut errors: String) -> String {
     for copy in &job.sources {
         if let Some(original) = copy.strip_prefix(&top).ok().and_then(Path::parent) {
             let original = Path::new("/").join(original);
-            let original = original
-                .strip_prefix(job.folder.join(STAGE))
-                .unwrap_or(&original);
-            errors = errors.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
+            let original = job.with_original_names(&original.to_string_lossy());
+            errors = errors.replace(&*copy.to_string_lossy(), &original);
         }
     }
     errors
@@ -347,7 +377,8 @@ fn classes_in(folder: &Path) -> Vec<Class> {
     let files = WalkDir::new(folder)
         .sort_by_file_name()
         .into_iter()
-        .flatten();
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
     files.filter_map(|entry| read(entry.into_path())).collect()
 }
 

@@ -5,6 +5,7 @@ mod c;
 mod cargo;
 mod go;
 mod java;
+mod javac_groundwork;
 mod javascript;
 mod python;
 mod rust;

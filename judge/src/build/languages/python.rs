@@ -63,6 +63,13 @@ impl Toolchain for Python {
         }
         job.compile()
     }
+
+    fn build_variant(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
+        if job.language.compile.first() == job.language.run.first() {
+            job.compiler = job.product.runner.clone();
+        }
+        job.compile()
+    }
 }
 
 fn locate(job: &mut Job<'_>) -> Result<(), BuildError> {

@@ -1,6 +1,6 @@
 //! Rust. Bare `rustc` is quicker than Cargo, so it builds whatever needs nothing from a package.
 
-use super::cargo::CargoPackage;
+use super::cargo::{CargoPackage, variant_flags};
 use crate::build::job::Job;
 use crate::build::toolchain::Toolchain;
 use crate::build::warm::{link_with_server, with_rust_object};
@@ -67,7 +67,7 @@ fn with_rustc(job: &mut Job<'_>) -> Result<(), BuildError> {
     for main in job.main_candidates() {
         let mut step = job.compile_step(&[main]);
         if is_rustc {
-            step = step.with([format!(
+            step = step.with(variant_flags(job)).with([format!(
                 "--emit=link,dep-info={}",
                 job.dependency_file().display()
             )]);

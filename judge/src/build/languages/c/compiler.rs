@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::precompiling;
 use super::quick_tracing::with_quick_tracing;
+use super::{precompiling, variants};
+use crate::build::cache::Folder;
 use crate::build::failure::is_from_linker;
 use crate::build::input::Use;
 use crate::build::job::Job;
@@ -63,6 +64,7 @@ fn compile(job: &mut Job<'_>, sources: &[PathBuf], flags: &[String]) -> Result<(
     }
     let result = if is_like_gcc(job) {
         step = step.with(["-MMD", "-MF"]).with([job.dependency_file()]);
+        step = step.with(variants::flags(job));
         match sources {
             [_] => compile_with_header(job, &step),
             _ => link(job, &step),
@@ -76,10 +78,18 @@ fn compile(job: &mut Job<'_>, sources: &[PathBuf], flags: &[String]) -> Result<(
 
 /// Uses a precompiled header, if there is one.
 fn compile_with_header(job: &mut Job<'_>, step: &Step) -> Result<(), BuildError> {
-    let Some(folder) = precompiling::find(job, step)? else {
+    let found: Option<Folder>;
+    let header = match job.groundwork {
+        Some(groundwork) => variants::header(job, step, groundwork)?,
+        None => {
+            found = precompiling::find(job, step)?;
+            found.as_ref()
+        }
+    };
+    let Some(folder) = header else {
         return with_quick_tracing(job, step, link);
     };
-    match link(job, &precompiling::with_header(step.clone(), &folder)) {
+    match link(job, &precompiling::with_header(step.clone(), folder)) {
         Err(BuildError::Rejected(errors)) if precompiling::is_involved(&errors) => link(job, step),
         result => result,
     }

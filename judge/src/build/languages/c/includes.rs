@@ -26,6 +26,32 @@ pub fn leading_includes(source: &str) -> String {
         .collect()
 }
 
+/// The same, after any one-line `#define`s that come first, which are then part of the list.
+pub fn leading_defines_and_includes(source: &str) -> String {
+    let mut rest = source.trim_start_matches('\u{feff}');
+    let mut defines = String::new();
+    while let Some((line, after)) = skip_comments(rest).and_then(define_at) {
+        defines += line;
+        defines.push('\n');
+        rest = after;
+    }
+    match leading_includes(rest) {
+        includes if includes.is_empty() => includes,
+        includes => defines + &includes,
+    }
+}
+
+/// The line and the text after it, unless it may go on in the next line.
+fn define_at(text: &str) -> Option<(&str, &str)> {
+    let (line, rest) = text.split_once('\n')?;
+    let line = line.trim_end();
+    let may_go_on = line.ends_with('\\')
+        || ["/*", "??/", "\r", "R\""]
+            .iter()
+            .any(|sign| line.contains(sign));
+    (line.starts_with("#define ") && !may_go_on).then_some((line, rest))
+}
+
 /// `None` at a comment whose end is in doubt.
 fn skip_comments(mut text: &str) -> Option<&str> {
     loop {
@@ -88,7 +114,7 @@ fn is_from_c(name: &str) -> bool {
 mod tests {
     use proptest::prelude::*;
 
-    use super::leading_includes;
+    use super::{leading_defines_and_includes, leading_includes};
     use crate::seeded::seeded;
 
     #[test]
@@ -118,6 +144,21 @@ mod tests {
             ("#include <cstdio>\n#include <math.h>", ""),
         ] {
             assert_eq!(leading_includes(source), expected, "{source}");
+        }
+    }
+
+    #[test]
+    fn defines_that_come_first_are_listed_if_their_ends_are_sure() {
+        for (source, expected) in [
+            (
+                "// a\n#define NDEBUG\r\n#include <map>\n#define N 5\n#include <set>",
+                "#define NDEBUG\n#include <map>\n",
+            ),
+            ("#define A \\\n#include <map>\n", ""),
+            ("#define A /*\n#include <map>\n*/", ""),
+            ("#define A\nint x;", ""),
+        ] {
+            assert_eq!(leading_defines_and_includes(source), expected, "{source}");
         }
     }
 

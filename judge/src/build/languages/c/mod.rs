@@ -9,10 +9,12 @@ mod poj;
 mod precompiling;
 mod quick_tracing;
 mod repairs;
+mod variants;
 
 use self::debug::{CHECKED_LIBRARY, SANITIZERS};
+use crate::build::groundwork::Groundwork;
 use crate::build::job::Job;
-use crate::build::toolchain::Toolchain;
+use crate::build::toolchain::{BuildInCache, Toolchain};
 use crate::build::{BuildError, Dialect, Language, Mode};
 
 /// Those that mostly point at a real bug in a contest program.
@@ -66,6 +68,17 @@ impl Toolchain for Cpp {
     fn build(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
         build(job)
     }
+
+    fn lay_groundwork(
+        &self,
+        job: &mut Job<'_>,
+        build: BuildInCache<'_>,
+    ) -> Result<Groundwork, BuildError> {
+        if !compiler::is_like_gcc(job) {
+            return Ok(Groundwork::default());
+        }
+        variants::lay_groundwork(job, build)
+    }
 }
 
 fn build(job: &mut Job<'_>) -> Result<(), BuildError> {
@@ -83,8 +96,9 @@ fn build(job: &mut Job<'_>) -> Result<(), BuildError> {
         Mode::Plain => build_in_dialect(job, &[]),
         Mode::Debug => debug::build(job, build_in_dialect),
     };
+    let may_hint = job.language.dialect == Dialect::Modern && job.groundwork.is_none();
     match result {
-        Err(BuildError::Rejected(errors)) if job.language.dialect == Dialect::Modern => {
+        Err(BuildError::Rejected(errors)) if may_hint => {
             Err(BuildError::Rejected(poj::with_hint(job, errors)))
         }
         result => result,

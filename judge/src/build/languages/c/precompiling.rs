@@ -42,6 +42,18 @@ pub fn make(job: &mut Job<'_>, flags: &[String]) -> Result<(), BuildError> {
 
 /// The folder of a precompiled header that `step` can use to compile the job's main file alone.
 pub fn find(job: &mut Job<'_>, step: &Step) -> Result<Option<Folder>, BuildError> {
+    match lines_to_precompile(job, step, leading_includes)? {
+        Some(includes) => precompiled::find(job, &includes),
+        None => Ok(None),
+    }
+}
+
+/// What `leading_lines` takes from the main file, if `step` could use a precompiled header for that.
+pub fn lines_to_precompile(
+    job: &mut Job<'_>,
+    step: &Step,
+    leading_lines: fn(&str) -> String,
+) -> Result<Option<String>, BuildError> {
     let own_words = job.language.compile_words(job.mode);
     let includes_more =
         |word: &String| word.starts_with("-include") || word.starts_with("-imacros");
@@ -62,11 +74,11 @@ pub fn find(job: &mut Job<'_>, step: &Step) -> Result<Option<Folder>, BuildError
         None => job.read(&main)?,
     };
     let text = String::from_utf8_lossy(&text);
-    let includes = leading_includes(&text);
+    let includes = leading_lines(&text);
     if includes.is_empty() || has_own_all_in_one(job, &text, &own_words) {
         return Ok(None);
     }
-    precompiled::find(job, &includes)
+    Ok(Some(includes))
 }
 
 fn has_own_all_in_one(job: &mut Job<'_>, source: &str, command: &[String]) -> bool {
