@@ -4,15 +4,18 @@
 //! reused only while all of them are as they were. Where that cannot be known, it is built again.
 
 mod cache;
+mod code_digest;
 mod environment;
 mod error;
 mod failure;
 mod flags;
+mod groundwork;
 mod input;
 mod job;
 mod key;
 mod language;
 mod languages;
+mod mirror;
 mod outcome;
 mod placeholders;
 mod precompiled;
@@ -27,6 +30,7 @@ mod step;
 mod store;
 mod toolchain;
 mod tools;
+mod variants;
 mod warm;
 
 use std::collections::HashMap;
@@ -51,6 +55,7 @@ pub use settings::{BuildSettings, Dialect, Mode};
 pub use source::{Source, StagedFiles};
 pub use stamp::{Stamp, digest, hash_file};
 pub use store::Store;
+pub use variants::Variants;
 
 use self::cache::{Cache, Folder, Manifest};
 use self::input::Use;
@@ -202,6 +207,7 @@ impl Builder {
         if !attempt.record.intermediates.is_empty() {
             let _alone = self.building.write();
             attempt = self.attempt(worker, request, key)?;
+            attempt.product.has_intermediates = true;
         }
         let BuildAttempt {
             folder,
@@ -225,10 +231,7 @@ impl Builder {
         let folder = self.cache.new_folder(key)?;
         let mut job = Job::new(request, key, &folder.path, &self.cache, worker);
         let result = run_job(&mut job);
-        if !folder.is_intact() {
-            let message = "the cache was deleted during a build";
-            return Err(Error::at(&self.cache.folder, message).into());
-        }
+        self.check_intact(&folder)?;
         let errors = match result {
             Ok(()) => None,
             Err(BuildError::Rejected(errors)) => Some(errors),
@@ -240,6 +243,14 @@ impl Builder {
             errors,
             folder,
         })
+    }
+
+    fn check_intact(&self, folder: &Folder) -> Result<(), Error> {
+        if folder.is_intact() {
+            return Ok(());
+        }
+        let message = "the cache was deleted during a build";
+        Err(Error::at(&self.cache.folder, message))
     }
 }
 
@@ -272,8 +283,5 @@ fn run_job(job: &mut Job<'_>) -> Result<(), BuildError> {
         Some(toolchain) => toolchain.build(job)?,
         None => job.compile()?,
     }
-    if job.language.run_uses("{binary}") && !job.language.is_header && !job.binary().exists() {
-        return Err(BuildError::Rejected("the compiler wrote no program".into()));
-    }
-    Ok(())
+    job.check_program_written()
 }

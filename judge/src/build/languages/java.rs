@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
+use super::javac_groundwork;
 use super::jvm::{
     self, Class, class_path, classes_in, flagged_class_path, locate_runtime, run_with,
 };
 use crate::build::environment::joined;
+use crate::build::groundwork::Groundwork;
 use crate::build::job::Job;
 use crate::build::product::STAGE;
 use crate::build::step::Step;
-use crate::build::toolchain::Toolchain;
+use crate::build::toolchain::{BuildInCache, Toolchain};
 use crate::build::{BuildError, Language, tools};
 use crate::error::At;
 
@@ -52,22 +54,51 @@ impl Toolchain for Java {
         if job.language.runner_family() == "java" {
             locate_runtime(job)?;
         }
-        let class_path = class_path(job);
-        run_with(job, &class_path);
-        if job
-            .compiler
-            .as_deref()
-            .is_some_and(|compiler| tools::family(compiler) == "javac")
-        {
-            compile(job, &class_path)?;
-        } else {
-            job.compile()?;
-        }
-        if job.language.run_uses("{class}") {
-            job.product.class = main_class(job)?;
-        }
-        Ok(())
+        build_classes(job)
     }
+
+    fn lay_groundwork(
+        &self,
+        job: &mut Job<'_>,
+        _build: BuildInCache<'_>,
+    ) -> Result<Groundwork, BuildError> {
+        if !is_javac(job) {
+            return Ok(Groundwork::default());
+        }
+        let class_path = class_path(job);
+        compile(job, &class_path)?;
+        let source_path = [&source_folders(job)?, &class_path[1..]].concat();
+        let step = javac_step(job, &class_path, &source_path);
+        javac_groundwork::lay(job, step)
+    }
+
+    /// A later `CLASSPATH` among the variables takes the place of the original's.
+    fn build_variant(&self, job: &mut Job<'_>) -> Result<(), BuildError> {
+        if let Some(name) = job.groundwork.and_then(|known| known.main_name.as_ref()) {
+            copy_as(job, &job.product.main.clone(), name)?;
+        }
+        build_classes(job)
+    }
+}
+
+fn build_classes(job: &mut Job<'_>) -> Result<(), BuildError> {
+    let class_path = class_path(job);
+    run_with(job, &class_path);
+    if is_javac(job) {
+        compile(job, &class_path)?;
+    } else {
+        job.compile()?;
+    }
+    if job.language.run_uses("{class}") {
+        job.product.class = main_class(job)?;
+    }
+    Ok(())
+}
+
+fn is_javac(job: &Job<'_>) -> bool {
+    job.compiler
+        .as_deref()
+        .is_some_and(|compiler| tools::family(compiler) == "javac")
 }
 
 fn compile(job: &mut Job<'_>, class_path: &[PathBuf]) -> Result<(), BuildError> {
@@ -118,6 +149,7 @@ fn javac_step(job: &Job<'_>, class_path: &[PathBuf], source_path: &[PathBuf]) ->
         "-Xprefer:source",
     ];
     let mut flags: Vec<OsString> = fixed.map(OsString::from).into();
+    flags.extend(javac_groundwork::flags(job));
     if !source_path.is_empty() {
         flags.extend(["-sourcepath".into(), joined(source_path)]);
     }
@@ -219,10 +251,8 @@ fn with_own_names(job: &Job<'_>, mut errors: String) -> String {
     for copy in &job.sources {
         if let Some(original) = copy.strip_prefix(&top).ok().and_then(Path::parent) {
             let original = Path::new("/").join(original);
-            let original = original
-                .strip_prefix(job.folder.join(STAGE))
-                .unwrap_or(&original);
-            errors = errors.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
+            let original = job.with_original_names(&original.to_string_lossy());
+            errors = errors.replace(&*copy.to_string_lossy(), &original);
         }
     }
     errors

@@ -7,6 +7,7 @@ mod csharp;
 mod dotnet;
 mod go;
 mod java;
+mod javac_groundwork;
 mod javascript;
 mod jvm;
 mod kotlin;
