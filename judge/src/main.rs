@@ -28,6 +28,9 @@ mod merge;
 #[cfg(unix)]
 mod model;
 #[cfg(unix)]
+#[allow(dead_code)]
+mod mutate;
+#[cfg(unix)]
 mod paths;
 #[cfg(unix)]
 mod problem;
