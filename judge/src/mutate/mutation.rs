@@ -146,7 +146,7 @@ fn with_spare_space(source: &[u8], old: Range<usize>) -> Range<usize> {
         (
             [.., before, b' '],
             [b' ' | b')' | b']' | b';' | b',' | b':' | b'\r' | b'\n', ..] | [],
-        ) if !before.is_ascii_whitespace() => old.start - 1..old.end,
+        ) if !b" \t\n;{".contains(before) => old.start - 1..old.end,
         ([.., b'(' | b'['], [b' ', ..]) => old.start..old.end + 1,
         _ => old,
     }

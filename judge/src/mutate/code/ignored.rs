@@ -137,7 +137,7 @@ fn in_c_or_java(code: &Code, at: usize) -> Option<Range<usize>> {
 }
 
 fn is_in_main(code: &Code, at: usize) -> bool {
-    let outermost = std::iter::successors(code.parent(at), |&open| code.parent(open)).last();
+    let outermost = code.brackets_around(at).last();
     outermost.is_some_and(|body| code.follows(code.partner(body.wrapping_sub(1)), "main"))
 }
 

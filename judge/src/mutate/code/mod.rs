@@ -150,6 +150,11 @@ impl<'a> Code<'a> {
         *self.parents.get(at)?
     }
 
+    /// The opening brackets around it, from the innermost.
+    pub fn brackets_around(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parent(at), |&open| self.parent(open))
+    }
+
     /// Whether the brackets around it come after one of `names`.
     pub fn is_argument_of(&self, at: usize, names: &str) -> bool {
         self.parent(at)

@@ -25,24 +25,23 @@ pub fn sizes(code: &Code) -> Vec<Range<usize>> {
         .collect()
 }
 
-/// The sizes, and the definitions of the large constants that are used only in them.
+/// The sizes, and the definitions of the constants that are used only in them.
 pub fn sizing_places(code: &Code, sizes: &[Range<usize>]) -> HashSet<usize> {
     let mut places: HashSet<usize> = sizes.iter().cloned().flatten().collect();
     for name in code.places().rev() {
-        let is_only_size = || {
-            code.uses(code.text(name))
-                .all(|at| at == name || places.contains(&at))
+        let Some(definition) = code.definition(name) else {
+            continue;
         };
-        if let Some(definition) = code
-            .definition(name)
-            .filter(|part| code.value(part.clone()).is_some())
-        {
-            if is_only_size() {
-                places.extend(definition);
-            } else if code.uses(code.text(name)).any(|at| places.contains(&at)) {
-                places.extend(padding(code, definition));
-            }
+        let others = || code.uses(code.text(name)).filter(|&at| at != name);
+        if code.value(definition.clone()).is_none() || !others().any(|at| places.contains(&at)) {
+            continue;
         }
+        let is_only_size = others().all(|at| places.contains(&at));
+        places.extend(if is_only_size {
+            definition
+        } else {
+            padding(code, definition)
+        });
     }
     places
 }

@@ -33,8 +33,8 @@ pub fn edits(code: &Code, at: usize) -> Vec<Edit> {
 
 /// Whether it is the sign of a `+ 1` or `- 1`.
 pub fn is_offset_by_one(code: &Code, at: usize) -> bool {
-    code.is(at + 1, "1")
-        && code.operator(at) == Some(Precedence::Sum)
+    code.operator(at) == Some(Precedence::Sum)
+        && code.is(at + 1, "1")
         && code.operand_from(at + 1, Precedence::Sum).len() == 1
 }
 

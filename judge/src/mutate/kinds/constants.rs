@@ -55,16 +55,20 @@ pub fn edits(code: &Code, at: usize) -> Vec<Edit> {
     edits
 }
 
+/// The outermost bracket of the list of values that it is an entry of.
+fn table_around(code: &Code, at: usize) -> Option<usize> {
+    if !code.follows(at, ", { [ ( - :") {
+        return None;
+    }
+    let lists = code
+        .brackets_around(at)
+        .take_while(|&open| code.follows(open, "= , { [ ( ]"));
+    lists.last()
+}
+
 /// Of a long table, a few entries stand for all.
 fn is_skipped_entry(code: &Code, at: usize) -> bool {
-    let lists = std::iter::successors(code.parent(at), |&open| code.parent(open));
-    let is_table =
-        |&open: &usize| code.follows(open, "= , { [ ( ]") && code.follows(at, ", { [ ( - :");
-    let Some(table) = lists
-        .take_while(is_table)
-        .last()
-        .map(|open| code.inside(open))
-    else {
+    let Some(table) = table_around(code, at).map(|open| code.inside(open)) else {
         return false;
     };
     let stride = table.len().div_ceil(LONGEST_TABLE).max(1);
@@ -89,8 +93,7 @@ fn steps(code: &Code, at: usize, value: i128) -> &'static [i128] {
     let before = at.wrapping_sub(1);
     let is_compared = code.operator(before) == Some(Precedence::Comparison);
     let is_in_power = code.follows(at, "<< **") && large_power(code, at.wrapping_sub(2)).is_some();
-    let is_in_table =
-        code.follows(at, ", { [ -") && code.parent(at).is_some_and(|open| code.is(open, "{ ["));
+    let is_in_table = table_around(code, at).is_some() && code.is(at + 1, ", }");
     let is_arm = code.is(at + 1, "=> |") && code.syntax == Syntax::Rust;
     if is_offset_by_one(code, before) || is_in_power || is_arm || is_padding(code, at) {
         &[]

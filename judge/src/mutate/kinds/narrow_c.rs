@@ -85,7 +85,7 @@ fn narrowed(code: &Code, at: usize) -> Option<Edit> {
     let mut edit = Edit::replace(code, MistakeKind::NarrowerType, wide, new);
     let mut calls: Vec<usize> = uses
         .iter()
-        .flat_map(|&place| brackets_around(code, place))
+        .flat_map(|&place| code.brackets_around(place))
         .collect();
     calls.sort_unstable();
     calls.dedup();
@@ -93,10 +93,6 @@ fn narrowed(code: &Code, at: usize) -> Option<Edit> {
         edit.changes.extend(kept_working(code, open, wide_name));
     }
     Some(edit)
-}
-
-fn brackets_around<'a>(code: &'a Code, at: usize) -> impl Iterator<Item = usize> + 'a {
-    std::iter::successors(code.parent(at), |&open| code.parent(open))
 }
 
 /// The names declared after a type that ends before `type_end`, or that is a template's argument.
