@@ -25,6 +25,7 @@ pub fn edits(code: &Code, at: usize) -> Vec<Edit> {
         .filter_map(|(bound, by)| shifted(code, MistakeKind::Bound, bound, by));
     let mut edits: Vec<Edit> = shifted.collect();
     edits.extend(other_range_operator(code, at));
+    edits.extend(shifted_variable(code, at));
     if is_offset_by_one(code, at) {
         edits.push(Edit::remove(code, MistakeKind::Bound, at..at + 2));
     }
@@ -106,7 +107,8 @@ fn is_loop_macro(code: &Code, at: usize) -> bool {
             && code.is(body, "for")
             && code.contains(code.inside(body + 1), "< <= > >=")
     };
-    code.is(at + 1, "(")
+    code.is_name(at)
+        && code.is(at + 1, "(")
         && code.uses(code.text(at)).take(1).any(defines_loop)
         && code.arguments(at + 1).len() > 1
 }
@@ -160,4 +162,36 @@ fn other_range_operator(code: &Code, at: usize) -> Option<Edit> {
     };
     let has_end = !code.operand_from(at + 1, Precedence::Separator).is_empty();
     has_end.then(|| Edit::replace(code, MistakeKind::Bound, at..at + 1, new))
+}
+
+/// The `i` of `a[i]`, or the `mid` of `low = mid`.
+fn shifted_variable(code: &Code, at: usize) -> Option<Edit> {
+    let is_index =
+        code.follows(at, "[") && code.is(at + 1, "]") && code.ends_operand(at.wrapping_sub(2));
+    let is_assigned = code.follows(at, "=") && code.is(at + 1, "; \n");
+    let (kind, by) = match (is_index, is_assigned) {
+        (true, _) => (MistakeKind::Blatant, -1),
+        (_, true) => (MistakeKind::Bound, 1),
+        _ => return None,
+    };
+    let is_integer = code.is_name(at)
+        && code
+            .uses(code.text(at))
+            .any(|name| declares_integer(code, name));
+    shifted(code, kind, at..at + 1, by).filter(|_| is_integer)
+}
+
+fn declares_integer(code: &Code, name: usize) -> bool {
+    let after = || code.same_line(name).filter(|&at| at > name);
+    let is_halved = || {
+        code.is(name + 1, "=") && after().any(|at| code.is(at, "/ // >>") && code.is(at + 1, "1 2"))
+    };
+    let counts = || code.follows(name, "for") && after().any(|at| code.is(at, "range .. ..="));
+    match code.syntax {
+        Syntax::C | Syntax::Java => {
+            code.follows(name, "int long ll size_t")
+                || (code.follows(name, "(") && is_loop_macro(code, name.wrapping_sub(2)))
+        }
+        Syntax::Rust | Syntax::Python => counts() || is_halved(),
+    }
 }

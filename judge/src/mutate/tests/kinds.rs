@@ -56,6 +56,8 @@ fn bounds() {
             "for (int i = 0; i < 1 << n; i++) f(i);",
             "i < (1 << n) - 1;",
         ),
+        (C, "for (int i : v) f(a[i]);", "a[i - 1]"),
+        (Python, "mid = (lo + hi) // 2\nlo = mid", "lo = mid + 1"),
         (Rust, "for i in 0..n {}", "0..=n"),
         (Rust, "for i in a..v.len() {}", "a..v.len() - 1 {"),
         (Python, "for i in range(1, n + 1): f(i)", "range(1, n)"),
