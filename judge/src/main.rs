@@ -30,6 +30,8 @@ mod merge;
 #[cfg(unix)]
 mod model;
 #[cfg(unix)]
+mod mutate;
+#[cfg(unix)]
 mod paths;
 #[cfg(unix)]
 mod problem;

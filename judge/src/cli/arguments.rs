@@ -289,4 +289,3 @@ pub(super) fn parse_shard(text: &str) -> Result<Shard, &'static str> {
         _ => Err(EXPECTED),
     }
 }
-

@@ -36,7 +36,9 @@ fn run(
     reports: &mut ReportFiles,
     diagnostics: &mut Diagnostics,
 ) -> Result<RunResult> {
-    let deadline = arguments.time.and_then(|time| Instant::now().checked_add(time));
+    let deadline = arguments
+        .time
+        .and_then(|time| Instant::now().checked_add(time));
     let shared = &arguments.search;
     if shared.judging.running.debug {
         return Err(Error::new(
@@ -87,12 +89,18 @@ fn run(
 fn announce(context: &Context, stream: Stream, file: &str, gap: &Gap) {
     // GitHub's runner would obey commands in the quoted source.
     if !context.console.flags.quiet && !is_on_github() {
-        context.console.write(stream, |printer| printer.found_gap(file, gap));
+        context
+            .console
+            .write(stream, |printer| printer.found_gap(file, gap));
     }
 }
 
 fn save_new_cases(audit: Audit, group: Option<&str>, diagnostics: &mut Diagnostics) -> RunResult {
-    let Audit { built, mut result, new_cases } = audit;
+    let Audit {
+        built,
+        mut result,
+        new_cases,
+    } = audit;
     let stem = save::in_group(group, stem_of_new_cases(&built.problem));
     for case in new_cases {
         let name = save::free_name(&built.problem, &stem);
@@ -124,7 +132,12 @@ fn stem_of_new_cases(problem: &Problem) -> &str {
     }
 }
 
-fn add_commands(context: &Context, arguments: &AuditArgs, selection: &Selection, result: &mut RunResult) {
+fn add_commands(
+    context: &Context,
+    arguments: &AuditArgs,
+    selection: &Selection,
+    result: &mut RunResult,
+) {
     let mut before = Words::default();
     before.push("audit");
     if let Some(problem) = &selection.problem {

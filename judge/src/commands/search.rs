@@ -118,36 +118,36 @@ fn announce(context: &Context, stream: Stream, failure: &FirstFailure<'_>) {
 }
 
 impl SearchArgs {
-pub(super) fn selection(&self) -> Result<Selection> {
-    let project = Project::open()?;
-    let mut selection = Selection {
-        overrides: self.judging.overrides(),
-        makes_inputs: true,
-        ..Selection::default()
-    };
-    let first = &self.problem;
-    let first_text = first.to_string_lossy();
-    let is_solution = match archive_on(first) {
-        Some(_) => project.languages.of(first).is_some(),
-        None => first.is_file(),
-    };
-    if is_solution && !project.has_problem(&first_text) {
-        selection.targets.push(first.clone());
-    } else {
-        selection.problem = Some(first.clone());
-    }
-    for name in &self.solutions {
-        // A solution may be named from its problem's folder.
-        let in_project = project.solution_folder(&first_text).join(name);
-        let is_in_project = !name.exists() && in_project.exists();
-        selection.targets.push(if is_in_project {
-            in_project
+    pub(super) fn selection(&self) -> Result<Selection> {
+        let project = Project::open()?;
+        let mut selection = Selection {
+            overrides: self.judging.overrides(),
+            makes_inputs: true,
+            ..Selection::default()
+        };
+        let first = &self.problem;
+        let first_text = first.to_string_lossy();
+        let is_solution = match archive_on(first) {
+            Some(_) => project.languages.of(first).is_some(),
+            None => first.is_file(),
+        };
+        if is_solution && !project.has_problem(&first_text) {
+            selection.targets.push(first.clone());
         } else {
-            Path::new(".").join(name)
-        });
+            selection.problem = Some(first.clone());
+        }
+        for name in &self.solutions {
+            // A solution may be named from its problem's folder.
+            let in_project = project.solution_folder(&first_text).join(name);
+            let is_in_project = !name.exists() && in_project.exists();
+            selection.targets.push(if is_in_project {
+                in_project
+            } else {
+                Path::new(".").join(name)
+            });
+        }
+        Ok(selection)
     }
-    Ok(selection)
-}
 
     pub(super) fn session_settings(&self, console: &Console) -> SessionSettings {
         SessionSettings {

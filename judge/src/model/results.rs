@@ -123,7 +123,12 @@ impl RunResult {
 
     /// By the places of the solution, and of the gap among its own.
     pub fn gap_mut(&mut self, solution: usize, gap: usize) -> Option<&mut Gap> {
-        self.solutions_mut().nth(solution)?.audit.as_mut()?.gaps.get_mut(gap)
+        self.solutions_mut()
+            .nth(solution)?
+            .audit
+            .as_mut()?
+            .gaps
+            .get_mut(gap)
     }
 
     pub fn problem(&self, id: &str) -> Option<&ProblemResult> {

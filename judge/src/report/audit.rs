@@ -38,7 +38,10 @@ pub fn gap_sections(gap: &Gap) -> [Section; 2] {
         None if proof.input.is_empty() => "(nothing)".into(),
         None => excerpt(&proof.input, proof.input.len() as u64, SHOWN_LINES),
     };
-    let title = format!("that passes every case, but gets {} on", proof.judgement.verdict);
+    let title = format!(
+        "that passes every case, but gets {} on",
+        proof.judgement.verdict
+    );
     [changed, Section::plain(title, &input)]
 }
 
@@ -46,7 +49,10 @@ pub fn gap_sections(gap: &Gap) -> [Section; 2] {
 pub fn gap_notes(gap: &Gap) -> Vec<String> {
     let notes = gap.proof.notes.iter().filter(|note| !note.is_summary());
     let reason = gap.proof.judgement.reason.to_string();
-    [reason].into_iter().chain(notes.map(ToString::to_string)).collect()
+    [reason]
+        .into_iter()
+        .chain(notes.map(ToString::to_string))
+        .collect()
 }
 
 pub fn gap_text(gap: &Gap) -> String {
@@ -79,12 +85,20 @@ pub fn counts(audit: &AuditResult) -> String {
 }
 
 pub fn unreached_bound(unreached: &UnreachedBound) -> String {
-    let UnreachedBound { name, side, bound, nearest } = unreached;
+    let UnreachedBound {
+        name,
+        side,
+        bound,
+        nearest,
+    } = unreached;
     let nearest = match nearest {
         Some(nearest) => format!("the nearest is {nearest}"),
         None => "it occurs in none".into(),
     };
-    format!("no case has {name} at its {} bound, {bound}; {nearest}", side.name())
+    format!(
+        "no case has {name} at its {} bound, {bound}; {nearest}",
+        side.name()
+    )
 }
 
 /// For the last line; `None` unless every solution was audited, and passes every input itself.
@@ -105,7 +119,10 @@ pub fn audit_summary(result: &RunResult) -> Option<String> {
     if untried > 0 {
         text += &format!("; {} left untried", grouped(untried));
     }
-    let bounds = result.problems.iter().flat_map(|own| own.unreached.iter().flatten());
+    let bounds = result
+        .problems
+        .iter()
+        .flat_map(|own| own.unreached.iter().flatten());
     match bounds.count() as u64 {
         0 => {}
         bounds => text += &format!("; {} never reached", count(bounds, "bound")),

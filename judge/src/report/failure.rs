@@ -143,7 +143,12 @@ impl<'a> Failure<'a> {
         for note in self.notes {
             text += &format!("\n{note}\n");
         }
-        for gap in self.solution.audit.iter().flat_map(|own| own.gaps_by_line()) {
+        for gap in self
+            .solution
+            .audit
+            .iter()
+            .flat_map(|own| own.gaps_by_line())
+        {
             text += &format!("\n{}", gap_text(gap));
         }
         if let Some(command) = self.command() {

@@ -59,7 +59,10 @@ fn errors(result: &RunResult) -> Vec<Annotation> {
                 line: Some(gap.change.line),
                 ..Diagnostic::at(&audit.file, gap_text(gap))
             };
-            errors.push(Annotation::new("A mistake that the cases let through", about));
+            errors.push(Annotation::new(
+                "A mistake that the cases let through",
+                about,
+            ));
         }
     }
     if let Some(changes) = &result.baseline {

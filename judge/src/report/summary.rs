@@ -72,7 +72,10 @@ pub fn remarks(problem: &ProblemResult) -> Vec<String> {
         None => {}
     }
     remarks.extend(remarks_on_passes(problem));
-    let audits = problem.solutions.iter().filter_map(|own| own.audit.as_deref());
+    let audits = problem
+        .solutions
+        .iter()
+        .filter_map(|own| own.audit.as_deref());
     remarks.extend(audits.map(counts));
     remarks.extend(problem.unreached.iter().flatten().map(unreached_bound));
     remarks

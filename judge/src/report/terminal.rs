@@ -12,8 +12,8 @@ use super::scores::{ScoreCell, ScoreTable};
 use super::summary::{figures, limits, remarks, status_word, summary};
 use crate::diagnostics::Diagnostic;
 use crate::model::{
-    AuditResult, CaseResult, Changes, FirstFailure, Gap, ProblemResult, RunResult, SolutionResult, Status, Verdict,
-    show_duration,
+    AuditResult, CaseResult, Changes, FirstFailure, Gap, ProblemResult, RunResult, SolutionResult,
+    Status, Verdict, show_duration,
 };
 use crate::text::{count, printable};
 
@@ -302,7 +302,11 @@ impl Printer<'_> {
     }
 
     fn gaps(&mut self, audit: &AuditResult) -> io::Result<()> {
-        let shown = if self.is_verbose { usize::MAX } else { MAX_LISTED };
+        let shown = if self.is_verbose {
+            usize::MAX
+        } else {
+            MAX_LISTED
+        };
         for gap in audit.gaps_by_line().into_iter().take(shown) {
             writeln!(self.out)?;
             for section in gap_sections(gap) {

@@ -221,7 +221,11 @@ impl<'a> Tester<'a> {
 }
 
 /// A testcase with no answer yet. The inner error says why the input is ruled out.
-pub fn admit(problem: &BuiltProblem, worker: &mut Worker, input: &[u8]) -> Result<Result<Testcase>> {
+pub fn admit(
+    problem: &BuiltProblem,
+    worker: &mut Worker,
+    input: &[u8],
+) -> Result<Result<Testcase>> {
     let testcase = problem.generated_testcase(input);
     if let Some(cause) = problem.why_ruled_out(&testcase) {
         return Ok(Err(Error::new(cause)));

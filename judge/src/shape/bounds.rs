@@ -75,7 +75,8 @@ impl<'a> BoundsReached<'a> {
             let name = value.name();
             for (index, side) in SIDES.into_iter().enumerate() {
                 let is_reached = |other: &NamedValue<'_>| {
-                    other.name() == name && other.closest[index].is_some_and(|one| one.distance() == 0)
+                    other.name() == name
+                        && other.closest[index].is_some_and(|one| one.distance() == 0)
                 };
                 let is_listed = all.iter().any(|own| own.name == name && own.side == side);
                 if !is_listed && !self.values.iter().any(is_reached) {
@@ -150,8 +151,12 @@ fn taken_and_allowed(part: &InputPart<'_>) -> Option<(Interval, Interval)> {
 impl Shape {
     /// Each item that holds numbers, with the widest range that they have.
     fn numbered_items(&self) -> Vec<(&Item, Interval)> {
-        let with_range = |item| Some((item, self.narrowable_bounds(item)?.intersection(item.scope)));
-        all_items(&self.items).into_iter().filter_map(with_range).collect()
+        let with_range =
+            |item| Some((item, self.narrowable_bounds(item)?.intersection(item.scope)));
+        all_items(&self.items)
+            .into_iter()
+            .filter_map(with_range)
+            .collect()
     }
 
     /// Those that hold integers.
@@ -206,7 +211,12 @@ mod tests {
             reached.add(input.as_bytes());
         }
         let show = |one: UnreachedBound| {
-            format!("{} {} {}", one.name, one.bound, one.nearest.unwrap_or("-".into()))
+            format!(
+                "{} {} {}",
+                one.name,
+                one.bound,
+                one.nearest.unwrap_or("-".into())
+            )
         };
         reached.unreached().into_iter().map(show).collect()
     }
@@ -214,9 +224,15 @@ mod tests {
     #[test]
     fn each_kind_of_named_value_has_its_bounds() {
         let list = "n = int(1, 9); a = ints(n, -5, 5); int(0, 9)";
-        assert_eq!(unreached(list, &["2 -5 3 1", "3 0 0 4 1"]), ["n 1 2", "n 9 3", "a 5 4"]);
+        assert_eq!(
+            unreached(list, &["2 -5 3 1", "3 0 0 4 1"]),
+            ["n 1 2", "n 9 3", "a 5 4"]
+        );
         let text = "s = string(int(1, 4), \"ab\"); p = real(0, 1, 2)";
-        assert_eq!(unreached(text, &["ab 1", "abab 0.5"]), ["len(s) 1 2", "p 0.00 0.50"]);
+        assert_eq!(
+            unreached(text, &["ab 1", "abab 0.5"]),
+            ["len(s) 1 2", "p 0.00 0.50"]
+        );
         let tree = "w = tree(3, weight = int(1, 9))";
         assert_eq!(unreached(tree, &["1 2 9 2 3 4"]), ["w 1 4"]);
         let choice = "choice { \"A\" | \"B\", x = int(1, 2) }";

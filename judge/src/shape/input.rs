@@ -110,7 +110,11 @@ impl<'a> Input<'a> {
     pub(super) fn push_int(&mut self, slot: &IntSlot<'a, '_>, value: i64) {
         let int = IntValue {
             value,
-            range: if self.has_feasible_ranges { slot.feasible() } else { slot.range },
+            range: if self.has_feasible_ranges {
+                slot.feasible()
+            } else {
+                slot.range
+            },
             is_size: slot.variable.is_size,
         };
         self.push(slot.item, PartValue::Int(int));

@@ -107,7 +107,10 @@ fn problem(problem: &ProblemResult) -> JsonProblem {
             _ => None,
         },
         scoring: problem.scoring().cloned(),
-        unreached: problem.unreached.as_ref().map(|all| all.iter().map(unreached).collect()),
+        unreached: problem
+            .unreached
+            .as_ref()
+            .map(|all| all.iter().map(unreached).collect()),
     }
 }
 

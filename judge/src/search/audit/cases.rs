@@ -111,7 +111,10 @@ impl<'a> PassedCases<'a> {
             // Most mutants fail at once, and loading one costs as much as an ordinary start.
             let start = if position == 0 { Start::Cold } else { start };
             let limit = case.original.short_limit().min(self.built.limits.time);
-            if mutant.failure(worker, self.built, case.parts(), (start, limit))?.is_some() {
+            if mutant
+                .failure(worker, self.built, case.parts(), (start, limit))?
+                .is_some()
+            {
                 case.mutants_caught.fetch_add(1, Relaxed);
                 return Ok(true);
             }

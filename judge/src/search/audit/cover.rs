@@ -33,10 +33,16 @@ pub struct GapCover<'a> {
 
 impl<'a> GapCover<'a> {
     pub fn new(original: &'a Original<'a>, solution: usize, gaps: &'a [ProvedGap]) -> GapCover<'a> {
-        let mut open: Vec<GapPlace> = (0..gaps.len()).map(|gap| GapPlace { solution, gap }).collect();
+        let mut open: Vec<GapPlace> = (0..gaps.len())
+            .map(|gap| GapPlace { solution, gap })
+            .collect();
         // A long input tends to catch the mutants of shorter ones too.
         open.sort_by_key(|place| Reverse(gaps[place.gap].proof.input.len()));
-        GapCover { original, gaps, open }
+        GapCover {
+            original,
+            gaps,
+            open,
+        }
     }
 
     /// `new_cases` holds those of the solutions before, which are tried first.
@@ -64,10 +70,12 @@ impl<'a> GapCover<'a> {
     }
 
     fn trial(&self, session: &mut Session, input: &[u8]) -> Result<Option<Trial>> {
-        Ok(match self.original.try_carefully(session.pool.worker(), input)? {
-            Tried::Passed(trial) => Some(trial),
-            Tried::Failed(_) | Tried::RuledOut => None,
-        })
+        Ok(
+            match self.original.try_carefully(session.pool.worker(), input)? {
+                Tried::Passed(trial) => Some(trial),
+                Tried::Failed(_) | Tried::RuledOut => None,
+            },
+        )
     }
 
     /// Takes the gaps that the trial closes from the open ones.

@@ -94,9 +94,7 @@ impl<'a> AuditInputs<'a> {
         let built = original.built;
         let generator = built.generator.as_ref().map(InputSource::Generator);
         let most_listed = count.wanted.unwrap_or(count.usual * EXHAUSTIVE_FACTOR);
-        let is_few = |shape: &&Shape| {
-            matches!(shape.count(most_listed), Count::Exactly(total) if total <= most_listed)
-        };
+        let is_few = |shape: &&Shape| matches!(shape.count(most_listed), Count::Exactly(total) if total <= most_listed);
         let list = |shape: &Shape| shape.all_inputs().map(|input| input.text()).collect();
         let runs = count.wanted.unwrap_or(count.usual);
         Some(AuditInputs {
@@ -164,7 +162,9 @@ impl<'a> AuditInputs<'a> {
                 value,
                 growth,
             };
-            let inside = near.iter().filter(|value| (item.low..=item.high).contains(value));
+            let inside = near
+                .iter()
+                .filter(|value| (item.low..=item.high).contains(value));
             for &value in inside.chain(&[item.low, item.high]) {
                 small.extend([1, 4].map(|growth| (InputKind::Aimed, at(value, Some(growth)))));
             }
@@ -226,9 +226,12 @@ impl<'a> AuditInputs<'a> {
                     is_cancelled: &|| worker.cancel.is_requested(),
                     ..DrawOptions::default()
                 };
-                let mut random = Rng::with_seed(self.random.seed ^ value as u64 ^ growth.unwrap_or(0) << 32);
+                let mut random =
+                    Rng::with_seed(self.random.seed ^ value as u64 ^ growth.unwrap_or(0) << 32);
                 let scale = growth.map_or(Scale::Max, Scale::Growth);
-                let drawn = shape.with_value(item, value).draw_with(&mut random, scale, options);
+                let drawn = shape
+                    .with_value(item, value)
+                    .draw_with(&mut random, scale, options);
                 Some(drawn.ok()?.text)
             }),
         })

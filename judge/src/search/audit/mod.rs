@@ -21,9 +21,7 @@ use self::solution::{Audited, SolutionAudit, syntax_of};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
 use crate::evaluate::{BuiltProblem, Explain, Needs, Task, Testcase, build_problem};
-use crate::model::{
-    Expectation, Gap, RunResult, SolutionResult, UnreachedBound,
-};
+use crate::model::{Expectation, Gap, RunResult, SolutionResult, UnreachedBound};
 use crate::problem::{Problem, Solution, SolutionOrigin};
 use crate::run::derive_time_limit;
 use crate::session::Session;
@@ -60,7 +58,9 @@ enum AuditError {
     NoInputs,
     #[error("`{0}` has no cases to audit")]
     NoCases(String),
-    #[error("`{0}` has no solution in C, C++, Rust, Python or Java that is expected to pass; name one")]
+    #[error(
+        "`{0}` has no solution in C, C++, Rust, Python or Java that is expected to pass; name one"
+    )]
     NoSolution(String),
     #[error("mistakes can be made only in C, C++, Rust, Python and Java, so this is left out")]
     OtherLanguage,
@@ -143,7 +143,9 @@ fn auditable_solutions(task: &Task, diagnostics: &mut Diagnostics) -> Result<Vec
                 expectation: Expectation::accepted(),
                 ..solution.clone()
             }),
-            (None, SolutionOrigin::Named) => return Err(Error::at(path, AuditError::OtherLanguage)),
+            (None, SolutionOrigin::Named) => {
+                return Err(Error::at(path, AuditError::OtherLanguage));
+            }
             (None, _) => diagnostics.warn(Diagnostic::at(path, AuditError::OtherLanguage)),
         }
     }

@@ -24,7 +24,10 @@ pub enum MutantOutcome {
     Dropped,
     Caught,
     Gap(Box<ProvedGap>),
-    Survived { inputs_tried: u64, is_complete: bool },
+    Survived {
+        inputs_tried: u64,
+        is_complete: bool,
+    },
     OutOfTime,
 }
 
@@ -96,22 +99,36 @@ impl MutantTester<'_> {
     }
 
     fn note_own_failure(&self, input: &[u8], judgement: Judgement) {
-        let mut all = self.own_failures.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self
+            .own_failures
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let known = all.get(&judgement.verdict);
         if known.is_none_or(|known| (input.len(), input) < (known.input.len(), &known.input)) {
-            all.insert(judgement.verdict, Counterexample::new(input.into(), judgement));
+            all.insert(
+                judgement.verdict,
+                Counterexample::new(input.into(), judgement),
+            );
         }
     }
 
     fn has_own_failure(&self, verdict: Verdict) -> bool {
-        let all = self.own_failures.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = self
+            .own_failures
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         all.contains_key(&verdict)
     }
 }
 
 impl MutantSearch<'_> {
     fn run(&mut self, worker: &mut Worker, numbers: &[i64]) -> Result<MutantOutcome> {
-        let MutantTester { cases, inputs, original, .. } = self.tester;
+        let MutantTester {
+            cases,
+            inputs,
+            original,
+            ..
+        } = self.tester;
         if cases.catch_quickly(worker, &mut self.mutant, original.quick_start)? {
             return Ok(MutantOutcome::Caught);
         }
@@ -147,7 +164,8 @@ impl MutantSearch<'_> {
     }
 
     fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+        self.deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
     }
 
     /// The mutant's failure, if it is a proof.
@@ -174,37 +192,53 @@ impl MutantSearch<'_> {
     }
 
     fn quick_failure(&mut self, worker: &mut Worker, trial: &Trial) -> Result<Option<Judgement>> {
-        let Original { built, quick_start, .. } = self.tester.original;
+        let Original {
+            built, quick_start, ..
+        } = self.tester.original;
         let mut limit = trial.original.short_limit();
         if self.has_real_limit {
             limit = limit.max(built.limits.time);
         }
-        self.mutant.failure(worker, built, trial.parts(), (*quick_start, limit))
+        self.mutant
+            .failure(worker, built, trial.parts(), (*quick_start, limit))
     }
 
     fn prove(&mut self, worker: &mut Worker, input: &[u8]) -> Result<Option<Judgement>> {
         match self.tester.careful_trial(worker, input)? {
-            Some(trial) => self.mutant.sure_failure(worker, self.tester.original.built, &trial),
+            Some(trial) => self
+                .mutant
+                .sure_failure(worker, self.tester.original.built, &trial),
             None => Ok(None),
         }
     }
 
-    fn conclude(&mut self, worker: &mut Worker, input: &[u8], failure: Judgement) -> Result<MutantOutcome> {
+    fn conclude(
+        &mut self,
+        worker: &mut Worker,
+        input: &[u8],
+        failure: Judgement,
+    ) -> Result<MutantOutcome> {
         // So far it has passed the cases only after warm starts.
-        if self.tester.cases.first_failure(worker, &mut self.mutant)?.is_some() {
+        if self
+            .tester
+            .cases
+            .first_failure(worker, &mut self.mutant)?
+            .is_some()
+        {
             return Ok(MutantOutcome::Caught);
         }
         let mut proof = Counterexample::new(input.into(), failure);
         if let Some(shape) = self.tester.inputs.shape {
             let verdict = proof.judgement.verdict;
             let deadline = self.deadline;
-            let mut fails_alike = |input: &[u8]| match self.tester.original.try_quickly(worker, input)? {
-                Tried::Passed(trial) => {
-                    let failure = self.quick_failure(worker, &trial)?;
-                    Ok(failure.is_some_and(|own| own.verdict == verdict))
-                }
-                Tried::Failed(_) | Tried::RuledOut => Ok(false),
-            };
+            let mut fails_alike =
+                |input: &[u8]| match self.tester.original.try_quickly(worker, input)? {
+                    Tried::Passed(trial) => {
+                        let failure = self.quick_failure(worker, &trial)?;
+                        Ok(failure.is_some_and(|own| own.verdict == verdict))
+                    }
+                    Tried::Failed(_) | Tried::RuledOut => Ok(false),
+                };
             if let Some(smaller) = shrink(shape, &proof, deadline, &mut fails_alike)?
                 && let Some(failure) = self.prove(worker, &smaller)?
             {

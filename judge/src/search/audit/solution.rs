@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use super::{AuditError, AuditOptions};
 use super::cases::{PassedCases, judge_original};
 use super::cover::{GapCover, NewCase};
 use super::inputs::{AuditInputs, RunCount, is_over_a_limit};
 use super::mutant::{MutantOutcome, MutantTester, ProvedGap};
 use super::trial::{MutantProgram, Original};
+use super::{AuditError, AuditOptions};
 use crate::build::{BuildRequest, Program, Source, Variants};
 use crate::diagnostics::Diagnostic;
 use crate::error::{At, Error, Result};
@@ -70,10 +70,17 @@ impl SolutionAudit<'_> {
             usual: self.usual_runs(syntax),
             wanted: self.options.runs,
         };
-        let inputs = AuditInputs::new(&original, self.shape, self.options.seed, count, cases.least_time())
-            .ok_or_else(|| Error::new(AuditError::NoInputs))?;
+        let inputs = AuditInputs::new(
+            &original,
+            self.shape,
+            self.options.seed,
+            count,
+            cases.least_time(),
+        )
+        .ok_or_else(|| Error::new(AuditError::NoInputs))?;
 
-        let mut tally = MutantTally::new(&source, relative(variants.main_file(), self.options.root));
+        let mut tally =
+            MutantTally::new(&source, relative(variants.main_file(), self.options.root));
         let tester = MutantTester {
             variants: &variants,
             source: &source,
@@ -84,7 +91,10 @@ impl SolutionAudit<'_> {
             own_failures: Mutex::default(),
         };
         self.test_mutants(session, &tester, &mutations(&source, syntax), &mut tally)?;
-        let own_failures = tester.own_failures.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let own_failures = tester
+            .own_failures
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
 
         if self.options.wants_new_cases && !session.cancel.is_requested() {
             GapCover::new(&original, self.index, &tally.gaps).close_all(session, new_cases)?;
@@ -92,7 +102,9 @@ impl SolutionAudit<'_> {
         let mut own_failures: Vec<Counterexample> = own_failures.into_values().collect();
         own_failures.sort_by_key(|failure| (failure.judgement.verdict, failure.input.len()));
         for failure in own_failures.iter_mut().filter(|failure| failure.is_large()) {
-            failure.notes.push(CounterexampleNote::Summary(inputs.summary(&failure.input)));
+            failure
+                .notes
+                .push(CounterexampleNote::Summary(inputs.summary(&failure.input)));
         }
         Ok(self.audited(results, tally.result, own_failures))
     }
@@ -103,17 +115,24 @@ impl SolutionAudit<'_> {
 
     /// Also returns the text of the file that is to be changed.
     fn variants(&self, session: &mut Session) -> Result<(Variants, Vec<u8>)> {
-        session.progress.begin("getting ready to build mutants", None);
+        session
+            .progress
+            .begin("getting ready to build mutants", None);
         let request = BuildRequest {
             problem: &self.built.problem.id,
             source: self.source(),
             settings: &session.build_settings(&self.built.problem),
             mode: session.mode,
         };
-        let variants = session.builder.variants_of(session.pool.worker(), request)?;
+        let variants = session
+            .builder
+            .variants_of(session.pool.worker(), request)?;
         let file = variants.main_file();
         if file.metadata().at(file)?.len() > MAX_SOURCE_BYTES {
-            return Err(Error::at(file, "this is larger than the limit of 1 MiB for an audit"));
+            return Err(Error::at(
+                file,
+                "this is larger than the limit of 1 MiB for an audit",
+            ));
         }
         let source = fs::read(file).at(file)?;
         Ok((variants, source))
@@ -161,12 +180,24 @@ impl SolutionAudit<'_> {
         mutations: &[Mutation],
         tally: &mut MutantTally<'_>,
     ) -> Result<()> {
-        let Session { pool, builder, progress, cancel, .. } = session;
+        let Session {
+            pool,
+            builder,
+            progress,
+            cancel,
+            ..
+        } = session;
         tally.result.untried = mutations.len() as u64;
-        let has_time = || self.deadline.is_none_or(|deadline| Instant::now() < deadline);
+        let has_time = || {
+            self.deadline
+                .is_none_or(|deadline| Instant::now() < deadline)
+        };
         let wanted = mutations.iter().enumerate();
         let mut error: Option<Error> = None;
-        progress.begin(&format!("mutants of {}", tally.result.file), Some(mutations.len() as u64));
+        progress.begin(
+            &format!("mutants of {}", tally.result.file),
+            Some(mutations.len() as u64),
+        );
         pool.run(
             wanted.take_while(|(index, _)| *index == 0 || has_time()),
             |worker, (index, mutation)| {
@@ -202,7 +233,9 @@ impl SolutionAudit<'_> {
     fn unaudited(&self, results: Vec<CaseResult>) -> Audited {
         let cause = "no mutant was tried, because the solution itself does not pass the cases";
         Audited {
-            result: self.solution.result(Runs::Cases(results), self.options.root),
+            result: self
+                .solution
+                .result(Runs::Cases(results), self.options.root),
             warning: Some(Diagnostic::at(self.solution.path(), cause)),
         }
     }

@@ -80,7 +80,9 @@ impl OriginalPass {
     /// `None` if the mutant did as well. To get fewer points is `WA`.
     fn failure_in(self, mut judgement: Judgement) -> Option<Judgement> {
         if let Reason::GavePoints { points, said, .. } = judgement.reason {
-            let has_fewer = self.points.map_or(points.is_zero(), |own| own.is_above(points));
+            let has_fewer = self
+                .points
+                .map_or(points.is_zero(), |own| own.is_above(points));
             judgement.verdict = Verdict::Wa;
             judgement.reason = Reason::Said(said);
             return has_fewer.then_some(judgement);
@@ -92,7 +94,8 @@ impl OriginalPass {
 impl<'a> Original<'a> {
     pub fn new(built: &'a BuiltProblem, program: &Arc<Program>, start: Start) -> Original<'a> {
         let problem = &built.problem;
-        let is_other = |own: &&Executable| own.path() != program.source.path && built.uses_reference();
+        let is_other =
+            |own: &&Executable| own.path() != program.source.path && built.uses_reference();
         let with_limit = |own: &Executable| {
             let limits = Limits {
                 time: built.limits.time.max(LEAST_REFERENCE_LIMIT),
@@ -101,7 +104,10 @@ impl<'a> Original<'a> {
             built.reference_executable(&own.program, limits)
         };
         // A program that is already loaded cannot be given other arguments.
-        let of_cases = problem.cases.iter().filter_map(|case| case.options.as_ref());
+        let of_cases = problem
+            .cases
+            .iter()
+            .filter_map(|case| case.options.as_ref());
         let mut options = of_cases.chain(&problem.default_options);
         let has_arguments = options.any(|own| !own.arguments.is_empty());
         Original {
@@ -123,7 +129,9 @@ impl<'a> Original<'a> {
         let Ok(testcase) = admit(self.built, worker, input)? else {
             return Ok(Tried::RuledOut);
         };
-        worker.starting(self.quick_start, |worker| self.try_with_answer(worker, testcase))
+        worker.starting(self.quick_start, |worker| {
+            self.try_with_answer(worker, testcase)
+        })
     }
 
     /// With ordinary starts, and the reference's answer if that can be had.
@@ -133,7 +141,10 @@ impl<'a> Original<'a> {
         };
         let bytes = input.len() as u64;
         if self.reference.is_some() && bytes < self.too_long_for_reference.load(Relaxed) {
-            match self.built.answer(worker, &mut testcase, self.reference.as_ref()) {
+            match self
+                .built
+                .answer(worker, &mut testcase, self.reference.as_ref())
+            {
                 Ok(()) => {}
                 Err(TestcaseError::Unanswered { is_too_slow, .. }) => {
                     // A short input is slow for its values, which says nothing of others.
@@ -151,7 +162,10 @@ impl<'a> Original<'a> {
     /// A testcase that needs an answer and has none gets the original's.
     fn try_with_answer(&self, worker: &mut Worker, mut testcase: Testcase) -> Result<Tried> {
         if testcase.answer.is_none() {
-            match self.built.answer(worker, &mut testcase, Some(&self.executable)) {
+            match self
+                .built
+                .answer(worker, &mut testcase, Some(&self.executable))
+            {
                 Ok(()) => {}
                 Err(TestcaseError::Unanswered { judgement, .. }) => {
                     return Ok(Tried::Failed(as_own_failure(judgement)));
