@@ -1,6 +1,7 @@
 //! `cargo bench -p judge [-- NAME...]`: the judge, with every limit and confinement on, against a
 //! lean loop and against its peers. `docs/performance.md` has the results.
 
+mod auditing;
 mod benchmarks;
 mod drawing;
 mod finding;
@@ -60,6 +61,10 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "bugs",
         run: finding::planted_bugs,
+    },
+    Benchmark {
+        name: "audit",
+        run: auditing::mutants_a_minute,
     },
     Benchmark {
         name: "dev",

@@ -1,5 +1,6 @@
 //! Drives the real binary on real programs. Every program that misbehaves also ends by itself.
 
+mod audit;
 mod build_scripts;
 mod bundle;
 mod cache;
@@ -23,6 +24,7 @@ mod layouts;
 mod leftovers;
 mod limits;
 mod listen;
+mod one_bit;
 mod package_archives;
 mod packages;
 mod polygon;

@@ -17,6 +17,8 @@ use crate::shape::{Count, DrawOptions, NumberItem, Scale, Shape};
 
 /// A shape with this many times the usual number of inputs is still tried in full.
 const EXHAUSTIVE_FACTOR: u64 = 10;
+/// Draws repeat themselves, so there are this many for each input that is wanted.
+const DRAWS_PER_INPUT: u64 = 3;
 /// Random inputs before those that are aimed at one value.
 const FIRST_SMALL: usize = 60;
 /// Of a shape's items, only the first so many are held to chosen values.
@@ -52,6 +54,14 @@ pub enum InputKind {
     Middling,
     Full,
     AimedFull,
+}
+
+/// What one mutant has had of a kind of input.
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    /// Different ones.
+    pub inputs: u64,
+    pub cost: Duration,
 }
 
 pub struct SharedInput {
@@ -129,7 +139,7 @@ impl<'a> AuditInputs<'a> {
             return (0..listed.len()).map(id).collect();
         }
         let random = |position: u64| (self.kind_at(position), InputId::Random(position));
-        let (mut small, large): (Vec<_>, Vec<_>) = (0..self.runs)
+        let (mut small, large): (Vec<_>, Vec<_>) = (0..self.runs * DRAWS_PER_INPUT)
             .map(random)
             .partition(|(kind, _)| *kind == InputKind::Small);
         let later = small.split_off(small.len().min(FIRST_SMALL));
@@ -173,16 +183,18 @@ impl<'a> AuditInputs<'a> {
         (small, full)
     }
 
-    /// The cost up to which a mutant is given inputs of a kind.
-    pub fn budget(&self, kind: InputKind) -> Duration {
-        let usual = Duration::from_millis(match kind {
-            InputKind::Listed => return Duration::MAX,
-            InputKind::Small => 1000,
-            InputKind::Aimed | InputKind::Full => 400,
-            InputKind::AimedFull => 200,
-            InputKind::Middling => 50,
-        });
-        Duration::try_from_secs_f64(usual.as_secs_f64() * self.effort).unwrap_or(Duration::MAX)
+    /// Whether a mutant has had its share of a kind.
+    pub fn is_used_up(&self, kind: InputKind, spent: Spent) -> bool {
+        let (seconds, share_of_runs) = match kind {
+            InputKind::Listed => return false,
+            InputKind::Small => (1.0, 0.8),
+            InputKind::Aimed => (0.4, f64::INFINITY),
+            InputKind::Middling => (0.05, 0.1),
+            InputKind::Full => (0.3, 0.1),
+            InputKind::AimedFull => (0.1, f64::INFINITY),
+        };
+        spent.cost.as_secs_f64() > seconds * self.effort.max(1.0)
+            || spent.inputs as f64 >= share_of_runs * self.runs as f64
     }
 
     /// It goes by the size wherever it can, since that is the same in every audit.

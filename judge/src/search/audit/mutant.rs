@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::cases::PassedCases;
-use super::inputs::{AuditInputs, InputKind, SharedInput};
+use super::inputs::{AuditInputs, InputKind, SharedInput, Spent};
 use super::shrink::shrink;
 use super::trial::{MutantProgram, Original, Trial, Tried};
 use crate::build::{BuildError, Builder, Program, Variants};
@@ -132,7 +132,7 @@ impl MutantSearch<'_> {
         if cases.catch_quickly(worker, &mut self.mutant, original.quick_start)? {
             return Ok(MutantOutcome::Caught);
         }
-        let mut spent: HashMap<InputKind, Duration> = HashMap::new();
+        let mut spent: HashMap<InputKind, Spent> = HashMap::new();
         let mut seen: HashSet<u64> = HashSet::new();
         let (mut inputs_tried, mut is_complete) = (0, inputs.is_exhaustive());
         for (kind, id) in inputs.plan(numbers) {
@@ -140,17 +140,18 @@ impl MutantSearch<'_> {
                 return Ok(MutantOutcome::OutOfTime);
             }
             let spent = spent.entry(kind).or_default();
-            if *spent > inputs.budget(kind) || self.false_alarms > MAX_FALSE_ALARMS {
+            if inputs.is_used_up(kind, *spent) || self.false_alarms > MAX_FALSE_ALARMS {
                 is_complete = false;
                 continue;
             }
             let Some(input) = inputs.get(worker, id)? else {
                 continue;
             };
-            *spent += inputs.cost(&input);
+            spent.cost += inputs.cost(&input);
             if !seen.insert(xxh3_64(&input.text)) {
                 continue;
             }
+            spent.inputs += 1;
             if let Some(failure) = self.try_input(worker, &input)? {
                 return self.conclude(worker, &input.text, failure);
             }
