@@ -70,19 +70,25 @@ fn narrowed(code: &Code, at: usize) -> Option<Edit> {
         }
         None => uses_of_declared(code, wide.end)?,
     };
-    // Its format would no longer match, which is another mistake.
-    if uses
+    // A variable that `scanf` reads stays wide, since a format that does not match is another mistake.
+    let is_scanned = |place: &&usize| code.is_argument_of(**place, "scanf fscanf sscanf");
+    let scanned: Vec<&str> = uses
         .iter()
-        .any(|&place| code.is_argument_of(place, "scanf fscanf sscanf"))
-    {
+        .filter(is_scanned)
+        .map(|&place| code.text(place))
+        .collect();
+    let mut edit = if scanned.is_empty() {
+        Edit::replace(code, MistakeKind::NarrowerType, wide, new)
+    } else if alias_name(code, at).is_none() {
+        split_declaration(code, wide, new, &scanned)?
+    } else {
         return None;
-    }
+    };
     let wide_name = if matches!(new, "float" | "double") {
         "double"
     } else {
         "long long"
     };
-    let mut edit = Edit::replace(code, MistakeKind::NarrowerType, wide, new);
     let mut calls: Vec<usize> = uses
         .iter()
         .flat_map(|&place| code.brackets_around(place))
@@ -93,6 +99,48 @@ fn narrowed(code: &Code, at: usize) -> Option<Edit> {
         edit.changes.extend(kept_working(code, open, wide_name));
     }
     Some(edit)
+}
+
+/// Makes `long long n; int sum;` of `long long n, sum;`, where `n` is among those that are `kept`.
+fn split_declaration(code: &Code, wide: Range<usize>, new: &str, kept: &[&str]) -> Option<Edit> {
+    let names = declared_names(code, wide.end);
+    let is_kept = |name: usize| kept.contains(&code.text(name));
+    let first_narrowed = *names.iter().find(|&&name| !is_kept(name))?;
+    let is_own_statement = code.statement_start(wide.start) == wide.start
+        && code
+            .parent(wide.start)
+            .is_none_or(|open| code.is(open, "{"));
+    if !is_own_statement || names[0] != wide.end {
+        return None;
+    }
+    let old = code.quote(wide.clone());
+    let mut changes: Vec<LexemeChange> = Vec::new();
+    if !is_kept(names[0]) {
+        changes.push(LexemeChange::Replace(wide.clone(), new.into()));
+    }
+    for pair in names
+        .windows(2)
+        .filter(|pair| is_kept(pair[0]) != is_kept(pair[1]))
+    {
+        let next_type = if is_kept(pair[1]) { &old } else { new };
+        let space = if code.quote(pair[1] - 1..pair[1] + 1).starts_with(", ") {
+            ""
+        } else {
+            " "
+        };
+        let comma = pair[1] - 1..pair[1];
+        changes.push(LexemeChange::Replace(
+            comma,
+            format!("; {next_type}{space}"),
+        ));
+    }
+    let what = format!("`{old}` became `{new}` for `{}`", code.text(first_narrowed));
+    Some(Edit::new(
+        MistakeKind::NarrowerType,
+        first_narrowed,
+        what,
+        changes,
+    ))
 }
 
 /// The names declared after a type that ends before `type_end`, or that is a template's argument.

@@ -118,6 +118,11 @@ fn narrower_types() {
             "int64_t s = f(); g(max(s, 0LL));",
             "int s = f(); g(max<long long>(s, 0LL))",
         ),
+        (
+            C,
+            "long long n, s = f(); scanf(\"%lld\", &n);",
+            "long long n; int s = f();",
+        ),
         (C, "f(1LL * a * b);", "f(a * b)"),
         (C, "f((long long)a * b);", "f(a * b)"),
         (C, "double x = f();", "float x"),
