@@ -1,0 +1,1 @@
+cat task.in > task.out

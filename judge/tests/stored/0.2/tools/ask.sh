@@ -1,0 +1,3 @@
+cat "$1"
+read -r reply
+[ "$reply" = pong ]
