@@ -101,7 +101,7 @@ pub enum Command {
         #[arg(value_name = "CASE|FILE|-")]
         board: Option<PathBuf>,
     },
-    /// Make a validated case of standard input, or of an input and an answer that you paste
+    /// Make a validated case from standard input, or from an input and an answer that you paste
     Add {
         /// The problem that gets the case
         problem: PathBuf,
@@ -146,7 +146,12 @@ pub enum Command {
         budget: BudgetArgs,
     },
     /// Find the bugs that the cases would let through
-    #[command(after_help = AUDIT_EXAMPLES)]
+    #[command(
+        after_help = AUDIT_EXAMPLES,
+        mut_arg("save", |flag| flag.help("Add cases that catch every gap")),
+        mut_arg("group", |flag| flag.help("Audit one group, on its own cases and within its bounds")),
+        mut_arg("debug", |flag| flag.hide(true))
+    )]
     Audit(AuditArgs),
     /// Print one valid input
     Gen(GenArgs),

@@ -2,23 +2,20 @@
 
 use std::time::Instant;
 
-use super::console::Stream;
 use super::context::{Context, all_narrowings};
-use super::counterexamples::write_large_inputs;
-use super::deliver::{deliver, is_on_github};
-use super::flags::{Words, set_commands};
+use super::counterexamples::{save_as_cases, write_large_inputs};
+use super::deliver::{announce, deliver};
+use super::flags::{Words, command_line, set_commands};
 use super::report_files::ReportFiles;
 use super::save;
 use crate::cli::AuditArgs;
 use crate::diagnostics::Diagnostics;
 use crate::error::{Error, Result};
-use crate::evaluate::find_modules;
-use crate::model::{CounterexampleNote, Gap, RunResult, Status};
+use crate::model::{CounterexampleNote, RunResult, Status};
 use crate::paths::relative;
 use crate::problem::{CaseOrigin, Problem};
 use crate::readers::Selection;
-use crate::search::{self, Audit, AuditOptions};
-use crate::session::Session;
+use crate::search::{self, Audit, AuditOptions, NewCase};
 
 /// One audit of a problem gives the same result as the next, unless it is told otherwise.
 const DEFAULT_SEED: u64 = 1;
@@ -49,6 +46,7 @@ fn run(
     let selection = Selection {
         cases: arguments.cases.clone(),
         case_globs: group.map(glob::Pattern::escape).into_iter().collect(),
+        group: shared.group.clone(),
         makes_inputs: false,
         ..shared.selection()?
     };
@@ -59,13 +57,7 @@ fn run(
     reports.protect_problem(&problem, diagnostics)?;
     let group_bounds = all_narrowings(&problem, group, &[])?;
 
-    let settings = shared.session_settings(&context.console);
-    let mut session = Session::start(settings, &context.cancel, diagnostics)?;
-    let mut task = find_modules(&mut session, &[problem])?.remove(0);
-    if selection.targets.is_empty() {
-        task.solutions
-            .retain(|solution| solution.expectation.must_pass());
-    }
+    let (mut session, task) = shared.start(context, &selection, problem, diagnostics)?;
     let stream = reports.stream_for_people();
     let options = AuditOptions {
         seed: arguments.seed.unwrap_or(DEFAULT_SEED),
@@ -74,37 +66,37 @@ fn run(
         group_bounds: &group_bounds,
         narrowings: &shared.narrowings,
         wants_new_cases: shared.save,
-        announce: &|file, gap| announce(context, stream, file, gap),
+        announce: &|file, gap| announce(context, stream, |printer| printer.found_gap(file, gap)),
         root: &root,
     };
     let audit = search::audit(&mut session, task, &options, diagnostics);
     reports.protect_builds(&session.builder, diagnostics);
 
-    let mut result = save_new_cases(audit?, group, diagnostics);
+    let Audit {
+        built,
+        mut result,
+        new_cases,
+    } = audit?;
+    if shared.save {
+        save_new_cases(&built.problem, new_cases, group, &mut result, diagnostics);
+        save_as_cases(&mut session, &built, group, &mut result, diagnostics);
+    }
     write_large_inputs(&mut result, diagnostics);
     add_commands(context, arguments, &selection, &mut result);
     Ok(result)
 }
 
-fn announce(context: &Context, stream: Stream, file: &str, gap: &Gap) {
-    // GitHub's runner would obey commands in the quoted source.
-    if !context.console.flags.quiet && !is_on_github() {
-        context
-            .console
-            .write(stream, |printer| printer.found_gap(file, gap));
-    }
-}
-
-fn save_new_cases(audit: Audit, group: Option<&str>, diagnostics: &mut Diagnostics) -> RunResult {
-    let Audit {
-        built,
-        mut result,
-        new_cases,
-    } = audit;
-    let stem = save::in_group(group, stem_of_new_cases(&built.problem));
+fn save_new_cases(
+    problem: &Problem,
+    new_cases: Vec<NewCase>,
+    group: Option<&str>,
+    result: &mut RunResult,
+    diagnostics: &mut Diagnostics,
+) {
+    let stem = save::in_group(group, stem_of_new_cases(problem));
     for case in new_cases {
-        let name = save::free_name(&built.problem, &stem);
-        let path = match save::create_case(&built.problem, &name, case.testcase) {
+        let name = save::free_name(problem, &stem);
+        let path = match save::create_case(problem, &name, case.testcase) {
             Ok(path) => relative(&path, &result.root),
             Err(error) => {
                 diagnostics.error(error);
@@ -121,7 +113,6 @@ fn save_new_cases(audit: Audit, group: Option<&str>, diagnostics: &mut Diagnosti
             }
         }
     }
-    result
 }
 
 /// Beside a lone source, only a case that is named after it is found.
@@ -149,4 +140,16 @@ fn add_commands(
     after.flag("--seed", arguments.seed);
     after.flag("--runs", arguments.runs);
     set_commands(&context.console, result, &before, &after);
+
+    // A solution that fails a case was not audited, and `run` shows that failure.
+    let (mut before, mut after) = (Words::default(), Words::default());
+    before.push("run");
+    after.path_flag("--problem", selection.problem.as_deref());
+    after.path_flag("--cases", arguments.cases.as_deref());
+    arguments.search.judging.repeat(&mut after);
+    let root = result.root.clone();
+    for solution in result.solutions_mut().filter(|own| own.audit.is_none()) {
+        let path = root.join(&solution.name);
+        solution.command = command_line(&context.console, &before, &path, &after);
+    }
 }

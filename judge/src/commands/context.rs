@@ -9,14 +9,14 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::console::Console;
 use crate::diagnostics::Diagnostics;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result};
 use crate::evaluate::{BuiltProblem, Needs, Task, build_problem};
 use crate::exec::Cancel;
 use crate::problem::Problem;
 use crate::readers::Selection;
 use crate::session::{Session, SessionSettings};
 use crate::shape::Narrowing;
-use crate::text::{Data, suggestion};
+use crate::text::Data;
 
 pub struct Context {
     pub console: Console,
@@ -85,15 +85,7 @@ pub fn all_narrowings(
     let Some(name) = group else {
         return Ok(given.to_vec());
     };
-    let groups = &problem.group_bounds;
-    match groups.iter().find(|group| group.name == name) {
-        Some(group) => Ok([&group.narrowings, given].concat()),
-        None => {
-            let hint = suggestion(name, groups.iter().map(|group| group.name.as_str()));
-            let cause = format!("judge.toml gives `{}` no group `{name}`{hint}", problem.id);
-            Err(Error::new(cause))
-        }
-    }
+    Ok([problem.bounds_of_group(name)?, given].concat())
 }
 
 /// Standard input, such that Ctrl-C ends the wait for it.

@@ -15,6 +15,7 @@ use crate::error::{At, Result};
 use crate::model::{RunResult, Status};
 use crate::readers::Project;
 use crate::report::github;
+use crate::report::terminal::Printer;
 
 /// Reports are written for a run that could not start, too.
 pub fn deliver(
@@ -106,4 +107,16 @@ fn append_step_summary(result: &RunResult) -> Result<()> {
         .at(&path)?;
     file.write_all(github::step_summary(result).as_bytes())
         .at(&path)
+}
+
+/// Tells of a finding while the search goes on.
+pub fn announce(
+    context: &Context,
+    stream: Stream,
+    print: impl FnOnce(&mut Printer<'_>) -> io::Result<()>,
+) {
+    // GitHub's runner would obey commands in the quoted text.
+    if !context.console.flags.quiet && !is_on_github() {
+        context.console.write(stream, print);
+    }
 }

@@ -127,6 +127,13 @@ impl JudgingArgs {
 
 /// Gives each solution the command that judges it again: `before`, its path, and then `after`.
 pub fn set_commands(console: &Console, result: &mut RunResult, before: &Words, after: &Words) {
+    let root = result.root.clone();
+    for solution in result.solutions_mut() {
+        solution.command = command_line(console, before, &root.join(&solution.name), after);
+    }
+}
+
+pub fn command_line(console: &Console, before: &Words, solution: &Path, after: &Words) -> String {
     let here = env::current_dir().unwrap_or_default();
     let is_from_cargo =
         env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME"));
@@ -138,18 +145,15 @@ pub fn set_commands(console: &Console, result: &mut RunResult, before: &Words, a
     let mut directory = Words::default();
     directory.path_flag("-C", console.flags.directory.as_deref());
 
-    let root = result.root.clone();
-    for solution in result.solutions_mut() {
-        let path = path_argument(&root.join(&solution.name), &here);
-        let words = directory
-            .0
-            .iter()
-            .chain(&before.0)
-            .chain([&path])
-            .chain(&after.0);
-        let quoted: Vec<String> = words.map(|word| shell_word(word)).collect();
-        solution.command = format!("{program} {}", quoted.join(" "));
-    }
+    let path = path_argument(solution, &here);
+    let words = directory
+        .0
+        .iter()
+        .chain(&before.0)
+        .chain([&path])
+        .chain(&after.0);
+    let quoted: Vec<String> = words.map(|word| shell_word(word)).collect();
+    format!("{program} {}", quoted.join(" "))
 }
 
 /// The way to `path` from `here`, such that it is not taken for a flag.

@@ -152,6 +152,7 @@ fn selection(arguments: &RunArgs) -> Selection {
         cases: arguments.cases.clone(),
         case_globs: arguments.case_globs.clone(),
         overrides: arguments.judging.overrides(),
+        group: None,
         makes_inputs: false,
     }
 }

@@ -1,20 +1,21 @@
 //! `judge prove` and `judge stress`
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::console::{Console, Stream};
 use super::context::{Context, all_narrowings};
 use super::counterexamples::{save_as_cases, write_large_inputs};
-use super::deliver::{deliver, is_on_github};
+use super::deliver::{announce, deliver};
 use super::flags::{Words, set_commands};
 use super::report_files::ReportFiles;
 use super::save;
 use crate::cli::{BudgetArgs, SearchArgs};
 use crate::diagnostics::Diagnostics;
 use crate::error::Result;
-use crate::evaluate::find_modules;
+use crate::evaluate::{Task, find_modules};
 use crate::exec::Start;
 use crate::model::{FirstFailure, RunResult, Shard, Status};
+use crate::problem::Problem;
 use crate::readers::{Project, Selection, archive_on};
 use crate::search::{self, Budget};
 use crate::session::{Session, SessionSettings};
@@ -67,20 +68,16 @@ fn search(
     let group = arguments.group.as_deref();
     let narrowings = &all_narrowings(&problem, group, &arguments.narrowings)?;
 
-    let settings = arguments.session_settings(&context.console);
-    let mut session = Session::start(settings, &context.cancel, diagnostics)?;
-    let mut task = find_modules(&mut session, &[problem])?.remove(0);
-    if selection.targets.is_empty() {
-        task.solutions
-            .retain(|solution| solution.expectation.must_pass());
-    }
+    let (mut session, task) = arguments.start(context, &selection, problem, diagnostics)?;
     let search = match strategy {
         Strategy::Prove(shard) => {
             search::prove(&mut session, task, narrowings, *shard, diagnostics)
         }
         Strategy::Stress(budget) => {
             let stream = reports.stream_for_people();
-            let announce = |failure: &FirstFailure<'_>| announce(context, stream, failure);
+            let announce = |failure: &FirstFailure<'_>| {
+                announce(context, stream, |printer| printer.first_failure(failure));
+            };
             search::stress(
                 &mut session,
                 task,
@@ -109,14 +106,6 @@ fn search(
     Ok(result)
 }
 
-fn announce(context: &Context, stream: Stream, failure: &FirstFailure<'_>) {
-    // GitHub's runner would obey commands in what the solution printed.
-    if !context.console.flags.quiet && !is_on_github() {
-        let console = &context.console;
-        console.write(stream, |printer| printer.first_failure(failure));
-    }
-}
-
 impl SearchArgs {
     pub(super) fn selection(&self) -> Result<Selection> {
         let project = Project::open()?;
@@ -138,22 +127,42 @@ impl SearchArgs {
         }
         for name in &self.solutions {
             // A solution may be named from its problem's folder.
-            let in_project = project.solution_folder(&first_text).join(name);
-            let is_in_project = !name.exists() && in_project.exists();
-            selection.targets.push(if is_in_project {
-                in_project
-            } else {
-                Path::new(".").join(name)
-            });
+            let folders = [
+                ".".into(),
+                project.solution_folder(&first_text),
+                first.clone(),
+                first.join("submissions"),
+            ];
+            let found = folders
+                .iter()
+                .map(|folder| folder.join(name))
+                .find(|path| path.exists());
+            selection
+                .targets
+                .push(found.unwrap_or(Path::new(".").join(name)));
         }
         Ok(selection)
     }
 
-    pub(super) fn session_settings(&self, console: &Console) -> SessionSettings {
-        SessionSettings {
+    /// The session, and the solutions to search with: those named, or else those that must pass.
+    pub(super) fn start(
+        &self,
+        context: &Context,
+        selection: &Selection,
+        problem: Arc<Problem>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(Session, Task)> {
+        let settings = SessionSettings {
             start: if self.cold { Start::Cold } else { Start::Warm },
-            ..self.judging.session_settings(console)
+            ..self.judging.session_settings(&context.console)
+        };
+        let mut session = Session::start(settings, &context.cancel, diagnostics)?;
+        let mut task = find_modules(&mut session, &[problem])?.remove(0);
+        if selection.targets.is_empty() {
+            task.solutions
+                .retain(|solution| solution.expectation.must_pass());
         }
+        Ok((session, task))
     }
 
     /// Adds those of these flags that can change the result.

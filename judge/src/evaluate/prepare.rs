@@ -12,7 +12,7 @@ use super::testcase::{Checking, Testcase, TestcaseError};
 use crate::error::{At, Error, Result};
 use crate::exec::{Observed, Worker};
 use crate::model::{CheckResult, Detail, Evidence, Judgement, Reason, Role, Size, Verdict};
-use crate::problem::{Case, CaseOptions};
+use crate::problem::{Case, CaseOptions, ValidatorArguments};
 use crate::text::{Data, FinalNewline, last_lines};
 
 /// A larger grid was written by a program, and is only validated.
@@ -105,9 +105,30 @@ impl BuiltProblem {
     /// Asks the validator programs.
     pub fn validate(&self, worker: &mut Worker, testcase: &Testcase) -> Result<(), TestcaseError> {
         let options = testcase.options();
+        let mut refusals: Vec<Error> = Vec::new();
+        let alternatives = match &options.group_validator_arguments[..] {
+            [] => std::slice::from_ref(&options.validator_arguments),
+            of_groups => of_groups,
+        };
+        for arguments in alternatives {
+            match self.validate_with(worker, testcase, arguments) {
+                Err(TestcaseError::Invalid(cause)) => refusals.push(cause),
+                decided => return decided,
+            }
+        }
+        Err(TestcaseError::Invalid(refusals.swap_remove(0)))
+    }
+
+    fn validate_with(
+        &self,
+        worker: &mut Worker,
+        testcase: &Testcase,
+        arguments: &ValidatorArguments,
+    ) -> Result<(), TestcaseError> {
+        let options = testcase.options();
         for (index, validator) in self.validators.iter().enumerate() {
             let Some(validator) = validator else { continue };
-            let own = options.validator_arguments.get(index).into_iter().flatten();
+            let own = arguments.get(index).into_iter().flatten();
             let arguments = own.chain(&options.arguments).map(OsString::from).collect();
             let launcher = worker.jury()?;
             launcher.provide(&validator.program.companions())?;

@@ -62,6 +62,7 @@ impl Testcase {
             arguments: Vec::new(),
             checker_arguments: Vec::new(),
             validator_arguments: Vec::new(),
+            group_validator_arguments: Vec::new(),
             comparison: None,
             files: Vec::new(),
         };

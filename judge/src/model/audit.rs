@@ -1,5 +1,7 @@
 //! What `judge audit` found out about a problem's cases.
 
+use serde::{Deserialize, Serialize};
+
 use super::results::Counterexample;
 
 /// A mutant is a copy of a solution with one small mistake.
@@ -9,6 +11,8 @@ pub struct AuditResult {
     pub file: String,
     /// Mutants that some case fails.
     pub caught: u64,
+    /// They were stopped on a case, at a few times the solution's time but within the problem's limit.
+    pub slow: u64,
     pub gaps: Vec<Gap>,
     /// They pass every case, and no input was found that they fail.
     pub survivors: Vec<ChangedLine>,
@@ -49,7 +53,8 @@ pub struct UnreachedBound {
     pub nearest: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum BoundSide {
     Lower,
     Upper,
@@ -57,7 +62,7 @@ pub enum BoundSide {
 
 impl AuditResult {
     pub fn mutants_run(&self) -> u64 {
-        self.caught + self.gaps.len() as u64 + self.survivors.len() as u64
+        self.caught + self.slow + self.gaps.len() as u64 + self.survivors.len() as u64
     }
 }
 

@@ -77,7 +77,9 @@ pub enum Reason {
     #[error("the {role} reports a fault of the jury: {said}")]
     JuryFault { role: Role, said: String },
     /// A scored case makes a verdict of it. Anywhere else it is a fault of the set-up.
-    #[error("the {role} gave points, which count only on a case that is worth some: {said}")]
+    #[error(
+        "the {role} gave points, which count only in `judge run`, on a case that is worth some: {said}"
+    )]
     GavePoints {
         role: Role,
         points: Points,

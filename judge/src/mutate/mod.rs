@@ -12,29 +12,30 @@ mod syntax;
 mod tests;
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hasher};
 
 use code::Code;
 pub use mutation::Mutation;
 pub use syntax::Syntax;
 
+/// In lexemes. No one writes a longer line by hand, and each of its mutants would cost its length.
+const LONGEST_LINE: usize = 2000;
+
 /// Each gives a text of its own, with the same line numbers. The most telling come first, spread over the program.
 pub fn mutations(source: &[u8], syntax: Syntax) -> Vec<Mutation> {
     let code = Code::read(source, syntax);
     let mut edits = kinds::edits(&code);
-    edits.retain(|edit| !code.is_ignored(edit.at));
+    let is_wanted = |at: usize| !code.is_ignored(at) && code.same_line(at).len() <= LONGEST_LINE;
+    edits.retain(|edit| is_wanted(edit.at));
     edits.sort_by_key(|edit| (edit.kind, edit.at));
 
-    let mut seen = HashSet::from([hash(source)]);
+    let mut seen = HashSet::new();
     let distinct = edits
         .into_iter()
         .filter_map(|edit| Mutation::new(&code, edit))
-        .filter(|mutation| seen.insert(hash(&mutation.apply(source))));
+        .filter(|mutation| {
+            mutation
+                .fingerprint(source)
+                .is_some_and(|own| seen.insert(own))
+        });
     order::in_rounds(distinct.collect())
-}
-
-fn hash(text: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(text);
-    hasher.finish()
 }

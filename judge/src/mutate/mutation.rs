@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use memchr::{memchr, memrchr};
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::code::{BOM, Code};
 use super::edit::{Edit, LexemeChange, MistakeKind};
 
@@ -62,14 +65,19 @@ impl Mutation {
         self.apply_within(source, 0..source.len())
     }
 
+    /// The same for two mutations that give the same text; `None` if this one changes nothing.
+    pub(super) fn fingerprint(&self, source: &[u8]) -> Option<(usize, u64)> {
+        let changed = self.splices.first()?.old.start..self.splices.last()?.old.end;
+        let lines = whole_lines(source, changed);
+        let new = self.apply_within(source, lines.clone());
+        (new != source[lines.clone()]).then(|| (lines.start, xxh3_64(&new)))
+    }
+
     /// The changed line before and after, trimmed. A very long one is cut around the change.
     pub fn lines(&self, source: &[u8]) -> (String, String) {
-        let (head, tail) = source.split_at(self.offset);
-        let is_line_end = |byte: &u8| *byte == b'\n';
-        let start = head.iter().rposition(is_line_end).map_or(0, |end| end + 1);
-        let end = self.offset + tail.iter().position(is_line_end).unwrap_or(tail.len());
-        let before = trimmed(&source[start..end]);
-        let after = trimmed(&self.apply_within(source, start..end));
+        let line = whole_lines(source, self.offset..self.offset);
+        let before = trimmed(&source[line.clone()]);
+        let after = trimmed(&self.apply_within(source, line));
         let same = before
             .iter()
             .zip(&after)
@@ -101,6 +109,12 @@ impl Mutation {
         text.extend(&source[copied..part.end]);
         text
     }
+}
+
+fn whole_lines(source: &[u8], part: Range<usize>) -> Range<usize> {
+    let start = memrchr(b'\n', &source[..part.start]).map_or(0, |end| end + 1);
+    let end = memchr(b'\n', &source[part.end..]).map_or(source.len(), |rest| part.end + rest);
+    start..end
 }
 
 fn splices(code: &Code, change: &LexemeChange) -> Vec<Splice> {

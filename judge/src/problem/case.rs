@@ -42,13 +42,17 @@ pub struct Unpacked {
     pub _lock: Option<File>,
 }
 
+/// One list for each of the problem's validators.
+pub type ValidatorArguments = Vec<Vec<String>>;
+
 /// What a problem may set for each case.
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
     pub arguments: Vec<String>,
     pub checker_arguments: Vec<String>,
-    /// One list for each of the problem's validators.
-    pub validator_arguments: Vec<Vec<String>>,
+    pub validator_arguments: ValidatorArguments,
+    /// For an input that is in no group, these take their place: it is valid if some group would take it.
+    pub group_validator_arguments: Vec<ValidatorArguments>,
     /// In place of the problem's own.
     pub comparison: Option<Comparison>,
     /// Copied to where the solution starts.
@@ -61,6 +65,7 @@ impl CaseOptions {
             arguments,
             checker_arguments,
             validator_arguments,
+            group_validator_arguments,
             comparison,
             files,
         } = self;
@@ -79,6 +84,7 @@ impl CaseOptions {
             arguments,
             checker_arguments,
             validator_arguments,
+            group_validator_arguments,
             comparison,
             contents,
         ))

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use case::{Case, CaseOptions, CaseOrigin, Unpacked};
+pub use case::{Case, CaseOptions, CaseOrigin, Unpacked, ValidatorArguments};
 pub use case_names::CaseNames;
 pub use generation::{Generation, GeneratorCommand, GeneratorOutput, MissingInput};
 pub use run_files::{RunFiles, parse_file_name};
@@ -19,9 +19,11 @@ use serde::Deserialize;
 
 use crate::build::{Dialect, Source, digest};
 use crate::checkers::{BuiltInChecker, Comparison};
+use crate::error::{Error, Result};
 use crate::exec::Hidden;
 use crate::model::{Expectation, GroupRule, Limits, Rule, Scoring, Size};
 use crate::shape::{Narrowing, Shape};
+use crate::text::suggestion;
 
 #[derive(Debug)]
 pub struct Problem {
@@ -304,6 +306,21 @@ impl Problem {
         [self.input_of(case)]
             .into_iter()
             .chain(self.answer_of(case))
+    }
+
+    /// For `--group`.
+    pub fn bounds_of_group(&self, name: &str) -> Result<&[Narrowing]> {
+        let groups = &self.group_bounds;
+        if let Some(group) = groups.iter().find(|group| group.name == name) {
+            return Ok(&group.narrowings);
+        }
+        Err(Error::new(if self.read_only_folder.is_some() {
+            "--group takes only the groups of judge.toml; in a package, narrow the shape with --set"
+                .into()
+        } else {
+            let hint = suggestion(name, groups.iter().map(|group| group.name.as_str()));
+            format!("judge.toml gives `{}` no group `{name}`{hint}", self.id)
+        }))
     }
 
     pub fn case_named(&self, name: &str) -> Option<&Case> {

@@ -49,6 +49,8 @@ pub struct Selection {
     pub problem: Option<PathBuf>,
     pub cases: Option<PathBuf>,
     pub case_globs: Vec<String>,
+    /// The group that `case_globs` stand for.
+    pub group: Option<String>,
     pub overrides: Overrides,
     /// Inputs will be made up, so no cases are needed, and a lone file needs no problem.
     pub makes_inputs: bool,
@@ -236,6 +238,11 @@ impl Selection {
     fn filter_cases(&self, problems: &mut Vec<Problem>) -> Result<()> {
         if self.case_globs.is_empty() {
             return Ok(());
+        }
+        if let Some(group) = &self.group {
+            for problem in problems.iter() {
+                problem.bounds_of_group(group)?;
+            }
         }
         let names = || {
             problems

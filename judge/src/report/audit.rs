@@ -63,13 +63,16 @@ pub fn gap_text(gap: &Gap) -> String {
 /// What became of a solution's mutants.
 pub fn counts(audit: &AuditResult) -> String {
     let mut parts = vec![format!("{} caught", grouped(audit.caught))];
+    if audit.slow > 0 {
+        parts.push(format!("{} stopped for being slow", grouped(audit.slow)));
+    }
     parts.push(count(audit.gaps.len() as u64, "gap"));
     if !audit.survivors.is_empty() {
         let (survivors, inputs) = (audit.survivors.len(), count(audit.inputs_tried, "input"));
         parts.push(if audit.is_exhaustive {
             format!("{survivors} harmless on all {inputs}")
         } else {
-            format!("{survivors} with no failure in {inputs} or more")
+            format!("{survivors} not shown wrong by {inputs}")
         });
     }
     let mut text = format!(
@@ -79,7 +82,7 @@ pub fn counts(audit: &AuditResult) -> String {
         parts.join(", ")
     );
     if audit.untried > 0 {
-        text += &format!("; {} more left untried", grouped(audit.untried));
+        text += &format!("; {} left untried", grouped(audit.untried));
     }
     text
 }
@@ -96,7 +99,7 @@ pub fn unreached_bound(unreached: &UnreachedBound) -> String {
         None => "it occurs in none".into(),
     };
     format!(
-        "no case has {name} at its {} bound, {bound}; {nearest}",
+        "no case has `{name}` at its {} bound, {bound}; {nearest}",
         side.name()
     )
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 
+use super::audit::counts;
 use super::failure::Failure;
 use super::scores::{group_lines, score_phrase};
 use super::{PassDetails, ReportFormat};
@@ -108,6 +109,13 @@ fn solution_suite(problem: &str, solution: &SolutionResult) -> Suite {
         }
         None if tests.is_empty() => tests.push(Test::new(name, TestStatus::Skipped, "")),
         _ => {}
+    }
+    if let Some(audit) = solution.audit.as_ref().filter(|audit| audit.untried > 0) {
+        tests.push(Test::new(
+            "untried mutants",
+            TestStatus::Skipped,
+            &counts(audit),
+        ));
     }
     // GitLab ignores properties, so the score is a test too.
     if let Some(score) = solution.score.as_ref().and_then(score_phrase) {

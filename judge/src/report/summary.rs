@@ -50,7 +50,7 @@ pub fn remarks(problem: &ProblemResult) -> Vec<String> {
         if let Some(slowest) = accepted.filter_map(SolutionResult::worst_cpu).max() {
             let percent = 100.0 * slowest.as_secs_f64() / problem.time_limit.as_secs_f64();
             remark += &format!(
-                "; the slowest accepted solution took {}, {percent:.0}% of it",
+                "; the slowest accepted solution above took {}, {percent:.0}% of it",
                 show_duration(slowest)
             );
         }
@@ -92,7 +92,7 @@ pub fn status_word(status: Status) -> &'static str {
 
 /// The last line of a run, after its status.
 pub fn summary(result: &RunResult) -> String {
-    let mut parts = vec![audit_summary(result).unwrap_or_else(|| solutions_summary(result))];
+    let mut parts = vec![audit_summary(result).unwrap_or_else(|| solutions_and_gaps(result))];
     parts.extend(scores_summary(result));
     let mut add = |number: usize, what: &str| {
         if number > 0 {
@@ -131,6 +131,14 @@ fn scores_summary(result: &RunResult) -> Option<String> {
         return is_passed.then(|| "scores were not checked, since not all cases ran".into());
     }
     score_phrase(scores().next()?).filter(|_| result.solutions().count() == 1)
+}
+
+fn solutions_and_gaps(result: &RunResult) -> String {
+    let solutions = solutions_summary(result);
+    match result.solutions().map(|own| own.gaps().len() as u64).sum() {
+        0 => solutions,
+        gaps => format!("{solutions}; {} in the cases", count(gaps, "gap")),
+    }
 }
 
 fn solutions_summary(result: &RunResult) -> String {

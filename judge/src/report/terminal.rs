@@ -211,6 +211,8 @@ impl Printer<'_> {
             .is_some_and(|own| own.points().is_none());
         if grade.is_ok && grade.verdict != Verdict::Ac && !is_unscored {
             write!(self.out, "{}", paint(DIM, "  as expected"))?;
+        } else if grade.verdict == Verdict::Ac && !solution.gaps().is_empty() {
+            write!(self.out, "{}", paint(DIM, "  the cases have gaps"))?;
         }
         writeln!(self.out)?;
         if self.is_verbose {

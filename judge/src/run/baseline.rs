@@ -44,7 +44,9 @@ impl Baseline {
         let is_unfinished = |solution: &&SolutionResult| {
             solution.verdict() == Verdict::Skip || solution.first_unjudged_case().is_some()
         };
+        let is_audit = earlier.problems.iter().any(|own| own.unreached.is_some());
         if earlier.shard.is_some()
+            || is_audit
             || earlier
                 .solutions()
                 .any(|solution| solution.search().is_some())

@@ -37,6 +37,7 @@ pub fn same_cases<'a>(problem: &Problem, cases: &[&'a Case]) -> HashMap<&'a str,
 fn digest_for_runs(options: &CaseOptions) -> String {
     let for_runs = CaseOptions {
         validator_arguments: Vec::new(),
+        group_validator_arguments: Vec::new(),
         ..options.clone()
     };
     for_runs.digest()

@@ -15,7 +15,7 @@ mod tester;
 
 use std::path::Path;
 
-pub use audit::{Audit, AuditOptions, audit};
+pub use audit::{Audit, AuditOptions, NewCase, audit};
 pub use prove::prove;
 pub use stress::{Budget, stress};
 

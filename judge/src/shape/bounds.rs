@@ -1,4 +1,4 @@
-//! How near some inputs come to the bounds of a shape, and shapes that hold one number to one value.
+//! How near some inputs come to the bounds of a shape.
 
 use super::ast::{Item, ItemKind, Shape};
 use super::decimal::Decimal;
@@ -29,15 +29,6 @@ struct Approach {
     bound: i64,
 }
 
-/// An integer of the shape, or the elements of a list, or the weights of a graph.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct NumberItem {
-    /// Its place among the shape's `numbered_items`.
-    index: usize,
-    pub low: i64,
-    pub high: i64,
-}
-
 impl<'a> BoundsReached<'a> {
     pub fn new(shape: &'a Shape) -> BoundsReached<'a> {
         let is_named = |(item, _): &(&Item, Interval)| {
@@ -48,7 +39,7 @@ impl<'a> BoundsReached<'a> {
             widest,
             closest: [None; 2],
         };
-        let named = shape.numbered_items().into_iter().filter(is_named);
+        let named = shape.items_with_ranges().into_iter().filter(is_named);
         BoundsReached {
             shape,
             values: named.map(value).collect(),
@@ -146,57 +137,6 @@ fn taken_and_allowed(part: &InputPart<'_>) -> Option<(Interval, Interval)> {
     let mut numbers = collection.values.iter().skip(stride - 1).step_by(stride);
     let first = Interval::single(*numbers.next()?);
     Some((numbers.fold(first, |all, &one| all.including(one)), allowed))
-}
-
-impl Shape {
-    /// Each item that holds numbers, with the widest range that they have.
-    fn numbered_items(&self) -> Vec<(&Item, Interval)> {
-        let with_range =
-            |item| Some((item, self.narrowable_bounds(item)?.intersection(item.scope)));
-        all_items(&self.items)
-            .into_iter()
-            .filter_map(with_range)
-            .collect()
-    }
-
-    /// Those that hold integers.
-    pub fn number_items(&self) -> Vec<NumberItem> {
-        let items = self.numbered_items().into_iter().enumerate();
-        items
-            .filter(|(_, (item, _))| item.decimals == 0)
-            .map(|(index, (_, Interval { low, high }))| NumberItem { index, low, high })
-            .collect()
-    }
-
-    /// The same shape, in which all numbers of that item are `value`.
-    pub fn with_value(&self, number: NumberItem, value: i64) -> Shape {
-        let (item, _) = self.numbered_items()[number.index];
-        let mut shape = self.clone();
-        set_scope(&mut shape.items, item, Interval::single(value));
-        shape.conditions = shape.conditions_by_variable();
-        shape
-    }
-}
-
-fn all_items(items: &[Item]) -> Vec<&Item> {
-    let mut all: Vec<&Item> = Vec::new();
-    for item in items {
-        all.push(item);
-        all.extend(item.blocks().iter().flat_map(|block| all_items(block)));
-    }
-    all
-}
-
-/// `like` is the item in the shape that `items` are a copy of.
-fn set_scope(items: &mut [Item], like: &Item, scope: Interval) {
-    for item in items {
-        if item.at == like.at && item.variable() == like.variable() {
-            item.scope = scope;
-        }
-        for block in item.blocks_mut() {
-            set_scope(block, like, scope);
-        }
-    }
 }
 
 #[cfg(test)]

@@ -108,6 +108,8 @@ fn cases_that_are_every_input_have_no_gap_and_reach_every_bound() {
     outcome
         .says("harmless on all 3 inputs")
         .says("PASSED: no gap");
+    let narrowed = folder.report("audit p --set n=1..2", 0);
+    assert_eq!(narrowed["solutions"][0]["survivors_harmless"], false);
 }
 
 #[test]
@@ -123,9 +125,16 @@ fn gaps_and_bounds_are_in_every_report() {
     outcome
         .says("found a gap: solutions/p/a.py, line 2")
         .says("+ print(2 * n if n <= 4 else n)")
-        .says("no case has n at its upper bound, 9; the nearest is 7");
+        .says("no case has `n` at its upper bound, 9; the nearest is 7");
     assert!(folder.read("r.xml").contains("n &lt;= 4"));
     assert!(folder.read("r.html").contains("n \\u003c= 4"));
+
+    folder.judge("audit p --for 1ms --json r.json --junit r.xml");
+    assert!(folder.read("r.xml").contains("left untried"));
+    folder
+        .judge("--baseline r.json")
+        .exits(2)
+        .says("a whole `judge run`");
 }
 
 #[test]
@@ -152,10 +161,7 @@ fn a_looping_mutant_does_not_get_the_whole_time_limit() {
         .write("solutions/p/wait.h", header);
     let report = folder.report("audit p", 0);
     let solution = &report["solutions"][0];
-    assert!(
-        solution["mutants_caught"].as_u64() > Some(0),
-        "{solution:#}"
-    );
+    assert!(solution["mutants_slow"].as_u64() > Some(0), "{solution:#}");
 }
 
 #[test]
@@ -177,7 +183,8 @@ fn a_bug_of_the_solution_itself_fails_the_audit() {
         .judge("audit p")
         .exits(1)
         .says("WA on 1")
-        .says("no mutant was tried");
+        .says("no mutant was tried")
+        .says("judge run solutions/p/a.py --problem p --case 1");
 }
 
 #[test]
@@ -224,7 +231,7 @@ fn a_lone_file_is_audited_and_time_that_runs_out_is_told() {
         .write("a.out", "2\n");
     let line = "audit a.py --input 'int(1, 9)'";
     let outcome = folder.judge(&format!("{line} --for 1ms --json -"));
-    assert_eq!(outcome.json()["solutions"][0]["mutants_run"], 1);
+    assert!(outcome.json()["solutions"][0]["mutants_run"].as_u64() <= Some(1));
     outcome.says("left untried");
     folder
         .judge(&format!("{line} --save"))
@@ -246,8 +253,102 @@ fn what_an_audit_lacks_is_named() {
         .exits(2)
         .says("no solution in C, C++, Rust, Python or Java");
     with_shape("--debug").exits(2).says("does not take --debug");
+    with_shape("--group x").exits(2).says("no group `x`");
     folder.remove("cases");
     with_shape("").exits(2).says("no cases");
+}
+
+#[test]
+fn an_audit_that_could_prove_nothing_does_not_pass() {
+    needs!("python3");
+    let settings = "input = 'int(1, 9)'\nvalidator = { program = 'valid' }";
+    let folder = Folder::problem(settings, &[("1\n", "1\n")]);
+    folder
+        .script("valid", "true")
+        .write("solutions/p/a.py", "print(input())\n");
+    folder
+        .judge("audit p")
+        .exits(2)
+        .says("no mistake could be made");
+
+    folder.script("valid", "read n; echo too large >&2; [ $n = 1 ]");
+    let outcome = folder.judge("audit p --input 'n = int(1, 9)' --set n=2..9");
+    outcome
+        .exits(2)
+        .says("no gap can be proved")
+        .says("too large");
+}
+
+#[test]
+fn an_input_on_which_the_reference_or_the_checker_fails_proves_nothing() {
+    needs!("python3");
+    let folder = Folder::problem(
+        "input = 'int(1, 4)'\nreference = 'right'",
+        &[("1\n", "2\n")],
+    );
+    folder
+        .script("right", "read n; [ $n = 1 ] && echo 2")
+        .write("solutions/p/a.py", DOUBLE_BELOW_FOUR);
+    let outcome = folder.judge("audit p --save").exits(0);
+    outcome.says("a gap may have gone unproved, because the reference");
+    folder.shell("! ls cases/p/gap-*").exits(0);
+
+    let settings = "input = 'int(1, 4)'\nchecker = { program = 'check' }";
+    let folder = Folder::problem(settings, &[("1\n", "2\n")]);
+    folder
+        .script("check", "cmp -s $2 $3 || exit 3")
+        .write("solutions/p/a.py", DOUBLE_BELOW_FOUR);
+    let outcome = folder.judge("audit p").exits(0);
+    outcome.says("a gap may have gone unproved, because the checker");
+}
+
+#[test]
+fn an_answer_that_is_in_doubt_is_not_saved() {
+    needs!("python3");
+    let folder = Folder::problem("input = 'int(3, 4)'", &[("3\n", "6\n")]);
+    folder
+        .write("solutions/p/a.py", DOUBLE_BELOW_FOUR)
+        .write("solutions/p/b.py", "print(2 * int(input()))\n");
+    let outcome = folder.judge("audit p --save").exits(1);
+    outcome.says("solutions/p/b.py gives another answer");
+    folder.shell("! ls cases/p/gap-*").exits(0);
+
+    let folder = Folder::problem("input = 'int(0, 4)'", &[("2\n", "6\n")]);
+    let source = "n = int(input())\nprint(12 // n if n < 4 else n)\n";
+    folder.write("solutions/p/a.py", source);
+    let outcome = folder.judge("audit p --save").exits(1);
+    assert!(!outcome.stdout.contains("the reference said"));
+    outcome
+        .says("since it has a bug")
+        .says("gaps in the cases")
+        .says("saved as cases/p/counterexample-1.in");
+    folder.shell("! ls cases/p/gap-*").exits(0);
+}
+
+#[test]
+fn an_input_is_valid_in_a_package_if_one_of_its_groups_would_take_it() {
+    needs!("python3");
+    let folder = Folder::new();
+    let validator = "import sys\nsys.exit(42 if int(input()) <= int(sys.argv[1]) else 43)\n";
+    folder
+        .write("p/problem.yaml", "name: P\n")
+        .write("p/input_validators/valid.py", validator)
+        .write("p/submissions/accepted/a.py", DOUBLE_BELOW_FOUR);
+    for (group, most) in [("a", 3), ("b", 1)] {
+        let path = |name: &str| format!("p/data/secret/{group}/{name}");
+        folder
+            .write(
+                &path("testdata.yaml"),
+                format!("input_validator_flags: '{most}'\n"),
+            )
+            .write(&path("1.in"), "1\n")
+            .write(&path("1.ans"), "2\n");
+    }
+    let report = folder.report("audit p accepted/a.py --input 'int(1, 5)'", 1);
+    assert!(gaps(&report).iter().any(|gap| gap["input"] == "3\n"));
+    assert!(gaps(&report).iter().all(|gap| gap["input"] != "4\n"));
+    let outcome = folder.judge("audit p --input 'int(1, 5)' --group a");
+    outcome.exits(2).says("only the groups of judge.toml");
 }
 
 #[test]

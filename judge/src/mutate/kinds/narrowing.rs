@@ -20,7 +20,9 @@ pub fn edits(code: &Code) -> Vec<Edit> {
         Syntax::C => edits.extend(narrow_c::edits(code)),
         Syntax::Java => {
             edits.extend(everywhere(code, "long", "int", |at| in_java(code, at)));
-            edits.extend(code.uses("long").filter_map(|at| java_counter(code, at)));
+            if code.uses("long").count() > 1 {
+                edits.extend(code.uses("long").filter_map(|at| java_counter(code, at)));
+            }
         }
         Syntax::Rust => {
             for (wide, narrow) in RUST_TYPES {

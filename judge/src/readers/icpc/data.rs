@@ -71,6 +71,17 @@ fn set_default_options(problem: &mut Problem, mut options: CaseOptions) {
         problem.checker = Checker::BuiltIn(Arc::new(comparison));
         options.checker_arguments.clear();
     }
+    // The last group tends to have the widest bounds, so it is asked first.
+    let of_cases = problem
+        .cases
+        .iter()
+        .rev()
+        .filter_map(|case| case.options.as_ref());
+    for arguments in of_cases.map(|own| &own.validator_arguments) {
+        if !options.group_validator_arguments.contains(arguments) {
+            options.group_validator_arguments.push(arguments.clone());
+        }
+    }
     problem.default_options = Some(Arc::new(options));
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use crate::model::{Evidence, Expectation, Points, Replay, Scoring, Verdict};
+use crate::model::{BoundSide, Evidence, Expectation, Points, Replay, Scoring, Verdict};
 
 #[derive(Serialize, Deserialize)]
 pub struct JsonReport {
@@ -63,14 +63,14 @@ pub struct JsonProblem {
     pub inputs: Option<JsonInputs>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scoring: Option<Arc<Scoring>>,
-    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub unreached: Option<Vec<JsonUnreached>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct JsonUnreached {
     pub name: String,
-    pub side: &'static str,
+    pub side: BoundSide,
     pub bound: Option<Number>,
     pub nearest: Option<Number>,
 }
@@ -124,6 +124,7 @@ pub struct JsonAudit {
     pub mutated_file: String,
     pub mutants_run: u64,
     pub mutants_caught: u64,
+    pub mutants_slow: u64,
     pub mutants_dropped: u64,
     pub mutants_untried: u64,
     pub gaps: Vec<JsonGap>,

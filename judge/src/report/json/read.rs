@@ -121,7 +121,19 @@ fn problem(problem: JsonProblem) -> ProblemResult {
         time_limit_source: problem.time_limit_source.map(TimeLimitSource::Stored),
         coverage: problem.coverage.map(Coverage::Stored),
         seed: problem.seed,
+        unreached: problem
+            .unreached
+            .map(|all| all.into_iter().map(unreached).collect()),
         ..ProblemResult::default()
+    }
+}
+
+fn unreached(stored: JsonUnreached) -> UnreachedBound {
+    UnreachedBound {
+        name: stored.name,
+        side: stored.side,
+        bound: stored.bound.map(|own| own.to_string()).unwrap_or_default(),
+        nearest: stored.nearest.map(|own| own.to_string()),
     }
 }
 

@@ -117,7 +117,7 @@ fn problem(problem: &ProblemResult) -> JsonProblem {
 fn unreached(own: &UnreachedBound) -> JsonUnreached {
     JsonUnreached {
         name: own.name.clone(),
-        side: own.side.name(),
+        side: own.side,
         bound: own.bound.parse().ok(),
         nearest: own.nearest.as_ref().and_then(|text| text.parse().ok()),
     }
@@ -192,6 +192,7 @@ fn audit(audit: &AuditResult) -> JsonAudit {
         mutated_file: audit.file.clone(),
         mutants_run: audit.mutants_run(),
         mutants_caught: audit.caught,
+        mutants_slow: audit.slow,
         mutants_dropped: audit.dropped,
         mutants_untried: audit.untried,
         gaps: audit.gaps_by_line().into_iter().map(gap).collect(),

@@ -8,7 +8,7 @@ use super::trial::{MutantProgram, Original, OriginalPass};
 use crate::error::{Error, Result};
 use crate::evaluate::{BuiltProblem, Testcase};
 use crate::exec::{Start, Worker};
-use crate::model::{CaseResult, Judgement};
+use crate::model::{CaseResult, Judgement, Verdict};
 use crate::problem::Case;
 use crate::session::Session;
 
@@ -67,6 +67,12 @@ pub struct PassedCases<'a> {
     cases: Vec<PassedCase<'a>>,
 }
 
+pub enum Catch {
+    Failed,
+    /// Before the problem's own time limit, so it might have passed.
+    Stopped,
+}
+
 struct PassedCase<'a> {
     testcase: &'a Testcase,
     original: OriginalPass,
@@ -94,32 +100,31 @@ impl<'a> PassedCases<'a> {
         })
     }
 
-    /// The original's least time, which is mostly that of starting it.
-    pub fn least_time(&self) -> Duration {
-        let times = self.cases.iter().map(|case| case.original.cpu);
-        times.min().unwrap_or_default()
-    }
-
-    /// Whether some case catches the mutant, under a limit near the original's time.
+    /// How some case catches the mutant, under a limit near the original's time.
     pub fn catch_quickly(
         &self,
         worker: &mut Worker,
         mutant: &mut MutantProgram,
         start: Start,
-    ) -> Result<bool> {
+    ) -> Result<Option<Catch>> {
+        let real_limit = self.built.limits.time;
         for (position, case) in self.deadliest_first().into_iter().enumerate() {
             // Most mutants fail at once, and loading one costs as much as an ordinary start.
             let start = if position == 0 { Start::Cold } else { start };
-            let limit = case.original.short_limit().min(self.built.limits.time);
-            if mutant
-                .failure(worker, self.built, case.parts(), (start, limit))?
-                .is_some()
+            let limit = case.original.short_limit().min(real_limit);
+            if let Some(failure) =
+                mutant.failure(worker, self.built, case.parts(), (start, limit))?
             {
                 case.mutants_caught.fetch_add(1, Relaxed);
-                return Ok(true);
+                let is_stopped = failure.verdict == Verdict::Tle && limit < real_limit;
+                return Ok(Some(if is_stopped {
+                    Catch::Stopped
+                } else {
+                    Catch::Failed
+                }));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Its first failure, with ordinary starts and the real limit.

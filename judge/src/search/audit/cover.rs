@@ -1,10 +1,11 @@
 //! Chooses a few inputs that between them close every gap.
 
 use std::cmp::Reverse;
+use std::time::Instant;
 
 use super::cases::in_parallel;
 use super::mutant::ProvedGap;
-use super::trial::{MutantProgram, Original, Trial, Tried};
+use super::trial::{MutantProgram, Original, Trial};
 use crate::error::Result;
 use crate::evaluate::Testcase;
 use crate::exec::Worker;
@@ -14,6 +15,8 @@ pub struct NewCase {
     pub input: Vec<u8>,
     /// With its answer, where the problem needs one.
     pub testcase: Testcase,
+    /// The place of the solution whose output the answer is, if nothing else gave one.
+    pub answered_by: Option<usize>,
     pub closes: Vec<GapPlace>,
 }
 
@@ -29,10 +32,17 @@ pub struct GapCover<'a> {
     gaps: &'a [ProvedGap],
     /// The gaps that no new case closes yet.
     open: Vec<GapPlace>,
+    /// After it no mutant runs, so each gap gets its own input.
+    deadline: Option<Instant>,
 }
 
 impl<'a> GapCover<'a> {
-    pub fn new(original: &'a Original<'a>, solution: usize, gaps: &'a [ProvedGap]) -> GapCover<'a> {
+    pub fn new(
+        original: &'a Original<'a>,
+        solution: usize,
+        gaps: &'a [ProvedGap],
+        deadline: Option<Instant>,
+    ) -> GapCover<'a> {
         let mut open: Vec<GapPlace> = (0..gaps.len())
             .map(|gap| GapPlace { solution, gap })
             .collect();
@@ -42,46 +52,54 @@ impl<'a> GapCover<'a> {
             original,
             gaps,
             open,
+            deadline,
         }
     }
 
     /// `new_cases` holds those of the solutions before, which are tried first.
     pub fn close_all(mut self, session: &mut Session, new_cases: &mut Vec<NewCase>) -> Result<()> {
         for case in new_cases.iter_mut() {
-            if let Some(trial) = self.trial(session, &case.input)? {
-                case.closes.extend(self.close_with(session, &trial)?);
+            if let Some(trial) = self
+                .original
+                .try_carefully(session.pool.worker(), &case.input)?
+            {
+                case.closes
+                    .extend(self.close_with(session, &case.input, &trial)?);
             }
         }
-        while !self.open.is_empty() {
-            let own = self.open.remove(0);
-            let input = self.gaps[own.gap].proof.input.clone();
+        while let Some(&first) = self.open.first() {
+            let input = self.gaps[first.gap].proof.input.clone();
             // The original has passed it before, so only chance can make it fail now.
-            let Some(trial) = self.trial(session, &input)? else {
+            let Some(trial) = self.original.try_carefully(session.pool.worker(), &input)? else {
+                self.open.remove(0);
                 continue;
             };
-            let closes = [vec![own], self.close_with(session, &trial)?].concat();
             new_cases.push(NewCase {
+                closes: self.close_with(session, &input, &trial)?,
+                answered_by: trial.has_own_answer.then_some(first.solution),
                 input,
                 testcase: trial.testcase,
-                closes,
             });
         }
         Ok(())
     }
 
-    fn trial(&self, session: &mut Session, input: &[u8]) -> Result<Option<Trial>> {
-        Ok(
-            match self.original.try_carefully(session.pool.worker(), input)? {
-                Tried::Passed(trial) => Some(trial),
-                Tried::Failed(_) | Tried::RuledOut => None,
-            },
-        )
-    }
-
-    /// Takes the gaps that the trial closes from the open ones.
-    fn close_with(&mut self, session: &mut Session, trial: &Trial) -> Result<Vec<GapPlace>> {
+    /// Takes the gaps that the trial of `input` closes from the open ones.
+    fn close_with(
+        &mut self,
+        session: &mut Session,
+        input: &[u8],
+        trial: &Trial,
+    ) -> Result<Vec<GapPlace>> {
         let is_closed = |worker: &mut Worker, place: &GapPlace| {
-            let mut mutant = MutantProgram::new(self.gaps[place.gap].program.clone());
+            let gap = &self.gaps[place.gap];
+            let is_late = self
+                .deadline
+                .is_some_and(|deadline| Instant::now() > deadline);
+            if gap.proof.input == input || is_late {
+                return Ok((*place, gap.proof.input == input));
+            }
+            let mut mutant = MutantProgram::new(gap.program.clone());
             let failure = mutant.sure_failure(worker, self.original.built, trial);
             Ok((*place, failure?.is_some()))
         };

@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::effort::{Effort, least_time};
 use super::trial::{Original, Trial, Tried};
-use crate::error::Result;
+use super::{AuditError, AuditOptions};
+use crate::error::{Error, Result};
 use crate::exec::Worker;
 use crate::model::{InputSummary, Judgement, Verdict};
+use crate::mutate::Syntax;
 use crate::search::inputs::{InputSource, RandomInputs};
 use crate::search::schedule::Tier;
 use crate::shape::{Count, DrawOptions, NumberItem, Scale, Shape};
 
-/// A shape with this many times the usual number of inputs is still tried in full.
-const EXHAUSTIVE_FACTOR: u64 = 10;
 /// Draws repeat themselves, so there are this many for each input that is wanted.
 const DRAWS_PER_INPUT: u64 = 3;
 /// Random inputs before those that are aimed at one value.
@@ -78,47 +79,44 @@ pub struct AuditInputs<'a> {
     random: RandomInputs<'a>,
     /// All inputs of the shape, if they are few.
     listed: Option<Vec<String>>,
-    runs: u64,
-    /// The user's `runs` over the usual ones.
-    effort: f64,
+    /// `listed` leaves out no input of the problem, or of the group that is audited.
+    is_whole_shape: bool,
+    effort: Effort,
+    /// The original's, on a small input.
     least_time: Duration,
     made: Mutex<HashMap<InputId, LazyInput>>,
 }
 
-/// How many inputs a mutant gets.
-#[derive(Clone, Copy)]
-pub struct RunCount {
-    pub usual: u64,
-    pub wanted: Option<u64>,
-}
-
 impl<'a> AuditInputs<'a> {
-    /// `least_time` is the original's, on any case. `None` if nothing can make an input.
     pub fn new(
+        worker: &mut Worker,
         original: &'a Original<'a>,
+        syntax: Syntax,
         shape: Option<&'a Shape>,
-        seed: u64,
-        count: RunCount,
-        least_time: Duration,
-    ) -> Option<AuditInputs<'a>> {
+        options: &AuditOptions<'_>,
+    ) -> Result<AuditInputs<'a>> {
         let built = original.built;
         let generator = built.generator.as_ref().map(InputSource::Generator);
-        let most_listed = count.wanted.unwrap_or(count.usual * EXHAUSTIVE_FACTOR);
-        let is_few = |shape: &&Shape| matches!(shape.count(most_listed), Count::Exactly(total) if total <= most_listed);
+        let source = generator.or(shape.map(InputSource::Shape));
+        let random = RandomInputs {
+            built,
+            source: source.ok_or_else(|| Error::new(AuditError::NoInputs))?,
+            seed: options.seed,
+            deadline: None,
+        };
+        let least_time = least_time(worker, original, &random)?;
+        let effort = Effort::new(built, syntax, least_time, options.runs);
+        let most = effort.most_listed;
+        let is_few =
+            |shape: &&Shape| matches!(shape.count(most), Count::Exactly(total) if total <= most);
         let list = |shape: &Shape| shape.all_inputs().map(|input| input.text()).collect();
-        let runs = count.wanted.unwrap_or(count.usual);
-        Some(AuditInputs {
+        Ok(AuditInputs {
             original,
             shape,
-            random: RandomInputs {
-                built,
-                source: generator.or(shape.map(InputSource::Shape))?,
-                seed,
-                deadline: None,
-            },
+            random,
             listed: shape.filter(is_few).map(list),
-            runs,
-            effort: runs as f64 / count.usual as f64,
+            is_whole_shape: options.narrowings.is_empty(),
+            effort,
             least_time,
             made: Mutex::default(),
         })
@@ -129,7 +127,7 @@ impl<'a> AuditInputs<'a> {
     }
 
     pub fn is_exhaustive(&self) -> bool {
-        self.listed.is_some()
+        self.listed.is_some() && self.is_whole_shape
     }
 
     /// The inputs for a mutant whose change lies near these numbers, the likeliest first.
@@ -139,7 +137,7 @@ impl<'a> AuditInputs<'a> {
             return (0..listed.len()).map(id).collect();
         }
         let random = |position: u64| (self.kind_at(position), InputId::Random(position));
-        let (mut small, large): (Vec<_>, Vec<_>) = (0..self.runs * DRAWS_PER_INPUT)
+        let (mut small, large): (Vec<_>, Vec<_>) = (0..self.effort.runs * DRAWS_PER_INPUT)
             .map(random)
             .partition(|(kind, _)| *kind == InputKind::Small);
         let later = small.split_off(small.len().min(FIRST_SMALL));
@@ -158,7 +156,7 @@ impl<'a> AuditInputs<'a> {
     /// A mistake often shows only at a bound, or at a number that the code compares with. Chance
     /// would hardly draw the second. Returns the small inputs, and then the large ones.
     fn aimed(&self, numbers: &[i64]) -> (InputPlan, InputPlan) {
-        let mut items = self.shape.map(Shape::number_items).unwrap_or_default();
+        let mut items = self.shape.map(Shape::integer_items).unwrap_or_default();
         items.truncate(MAX_AIMED_ITEMS);
         let near: Vec<i64> = numbers
             .iter()
@@ -193,8 +191,8 @@ impl<'a> AuditInputs<'a> {
             InputKind::Full => (0.3, 0.1),
             InputKind::AimedFull => (0.1, f64::INFINITY),
         };
-        spent.cost.as_secs_f64() > seconds * self.effort.max(1.0)
-            || spent.inputs as f64 >= share_of_runs * self.runs as f64
+        spent.cost.as_secs_f64() > seconds * self.effort.time_factor
+            || spent.inputs as f64 >= share_of_runs * self.effort.runs as f64
     }
 
     /// It goes by the size wherever it can, since that is the same in every audit.
@@ -203,7 +201,7 @@ impl<'a> AuditInputs<'a> {
         let cpu = match &input.tried {
             Tried::Passed(Trial { original, .. }) => original.cpu,
             Tried::Failed(failure) if is_over_a_limit(failure) => self.original.built.limits.time,
-            Tried::Failed(_) | Tried::RuledOut => Duration::ZERO,
+            Tried::Failed(_) | Tried::RuledOut(_) => Duration::ZERO,
         };
         let is_slow = cpu > 2 * (self.least_time + TIME_NOISE + 2 * by_size);
         if is_slow { cpu } else { by_size }

@@ -4,23 +4,28 @@
 //! Which inputs a mutant is tried on follows from the seed, and not from the time that is left. So
 //! once the gaps are closed, the same audit finds no more.
 
+mod answers;
 mod cases;
 mod cover;
+mod effort;
+mod findings;
 mod inputs;
 mod mutant;
 mod shrink;
 mod solution;
+mod tally;
 mod trial;
 
 use std::path::Path;
 use std::time::Instant;
 
+use self::answers::AnswerCheck;
 use self::cases::prepare_cases;
 pub use self::cover::NewCase;
 use self::solution::{Audited, SolutionAudit, syntax_of};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
-use crate::evaluate::{BuiltProblem, Explain, Needs, Task, Testcase, build_problem};
+use crate::evaluate::{BuiltProblem, BuiltSolution, Explain, Needs, Task, Testcase, build_problem};
 use crate::model::{Expectation, Gap, RunResult, SolutionResult, UnreachedBound};
 use crate::problem::{Problem, Solution, SolutionOrigin};
 use crate::run::derive_time_limit;
@@ -53,9 +58,17 @@ pub struct Audit {
 enum AuditError {
     #[error(
         "a gap is proved by an input, and nothing here can make one; \
-        give the problem an `input` shape or a `generator` in judge.toml, or use --input or --generator"
+        use --input or --generator, or give the problem an `input` shape or a `generator` in judge.toml"
     )]
     NoInputs,
+    #[error("--set and a group's `set` narrow an `input` shape, and this problem has none")]
+    NoShape,
+    #[error("no mutant was tried in the time; give --for more")]
+    NoTime,
+    #[error(
+        "no mistake could be made in the solutions, so nothing was checked; audit a longer one"
+    )]
+    NoMutants,
     #[error("`{0}` has no cases to audit")]
     NoCases(String),
     #[error(
@@ -83,7 +96,7 @@ pub fn audit(
     derive_time_limit(session, &mut built, Explain::Failures, diagnostics)?;
     let cases = prepare_cases(session, &built)?;
 
-    let mut solutions: Vec<SolutionResult> = Vec::new();
+    let mut solutions: Vec<(&BuiltSolution, SolutionResult)> = Vec::new();
     let mut new_cases: Vec<NewCase> = Vec::new();
     for (done, solution) in built.solutions.iter().enumerate() {
         let own = SolutionAudit {
@@ -96,13 +109,27 @@ pub fn audit(
             deadline: share_of_time(options.deadline, built.solutions.len() - done),
         };
         match own.run(session, &mut new_cases) {
-            Ok(Audited { result, warning }) => {
-                solutions.push(result);
-                diagnostics.warn_all(warning);
+            Ok(Audited { result, warnings }) => {
+                solutions.push((solution, result));
+                diagnostics.warn_all(warnings);
             }
             Err(_) if session.cancel.is_requested() => break,
             Err(error) => diagnostics.error(error.or_at(solution.path())),
         }
+    }
+    if session.cancel.is_requested() {
+        new_cases.clear();
+    }
+    let answers = AnswerCheck {
+        built: &built,
+        solutions: &solutions,
+    };
+    let new_cases = answers.trusted(session.pool.worker(), new_cases, diagnostics)?;
+    let solutions: Vec<SolutionResult> = solutions.into_iter().map(|(_, result)| result).collect();
+    if let Some(cause) = why_nothing_was_checked(&solutions)
+        && !session.cancel.is_requested()
+    {
+        diagnostics.error(Error::new(cause));
     }
 
     let mut problem = built.result(solutions, options.root);
@@ -119,12 +146,24 @@ pub fn audit(
     })
 }
 
+fn why_nothing_was_checked(solutions: &[SolutionResult]) -> Option<AuditError> {
+    let audits = || solutions.iter().filter_map(|own| own.audit.as_deref());
+    if audits().next().is_none() || audits().any(|audit| audit.mutants_run() > 0) {
+        None
+    } else if audits().any(|audit| audit.untried > 0) {
+        Some(AuditError::NoTime)
+    } else {
+        Some(AuditError::NoMutants)
+    }
+}
+
 /// `None` if there is only a generator.
 fn shape_to_search(problem: &Problem, options: &AuditOptions<'_>) -> Result<Option<Shape>> {
     let narrowings = [options.group_bounds, options.narrowings].concat();
     let shape = match &problem.shape {
         Some(shape) => Some(shape.narrowed(&narrowings).map_err(Error::new)?),
         None if problem.generator.is_some() && narrowings.is_empty() => None,
+        None if problem.generator.is_some() => return Err(Error::new(AuditError::NoShape)),
         None => return Err(Error::new(AuditError::NoInputs)),
     };
     if problem.cases.is_empty() {

@@ -1,12 +1,12 @@
 //! One mutant, from its build to the proof that the cases should have caught it.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::cases::PassedCases;
+use super::cases::{Catch, PassedCases};
 use super::inputs::{AuditInputs, InputKind, SharedInput, Spent};
 use super::shrink::shrink;
 use super::trial::{MutantProgram, Original, Trial, Tried};
@@ -23,6 +23,8 @@ pub enum MutantOutcome {
     /// It does not build, or builds to the original's code.
     Dropped,
     Caught,
+    /// On some case it took several times as long as the original.
+    Slow,
     Gap(Box<ProvedGap>),
     Survived {
         inputs_tried: u64,
@@ -45,8 +47,6 @@ pub struct MutantTester<'a> {
     pub original: &'a Original<'a>,
     pub cases: &'a PassedCases<'a>,
     pub inputs: &'a AuditInputs<'a>,
-    /// The shortest input for each verdict with which the original itself has failed.
-    pub own_failures: Mutex<HashMap<Verdict, Counterexample>>,
 }
 
 /// The search for an input that one mutant fails.
@@ -87,38 +87,6 @@ impl MutantTester<'_> {
         worker.forget_programs();
         outcome
     }
-
-    /// The input with the original's pass as `judge` would find it. A failure is kept for the report.
-    pub fn careful_trial(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Trial>> {
-        match self.original.try_carefully(worker, input)? {
-            Tried::Passed(trial) => return Ok(Some(trial)),
-            Tried::Failed(failure) => self.note_own_failure(input, *failure),
-            Tried::RuledOut => {}
-        }
-        Ok(None)
-    }
-
-    fn note_own_failure(&self, input: &[u8], judgement: Judgement) {
-        let mut all = self
-            .own_failures
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let known = all.get(&judgement.verdict);
-        if known.is_none_or(|known| (input.len(), input) < (known.input.len(), &known.input)) {
-            all.insert(
-                judgement.verdict,
-                Counterexample::new(input.into(), judgement),
-            );
-        }
-    }
-
-    fn has_own_failure(&self, verdict: Verdict) -> bool {
-        let all = self
-            .own_failures
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        all.contains_key(&verdict)
-    }
 }
 
 impl MutantSearch<'_> {
@@ -129,8 +97,10 @@ impl MutantSearch<'_> {
             original,
             ..
         } = self.tester;
-        if cases.catch_quickly(worker, &mut self.mutant, original.quick_start)? {
-            return Ok(MutantOutcome::Caught);
+        match cases.catch_quickly(worker, &mut self.mutant, original.quick_start)? {
+            Some(Catch::Failed) => return Ok(MutantOutcome::Caught),
+            Some(Catch::Stopped) => return Ok(MutantOutcome::Slow),
+            None => {}
         }
         let mut spent: HashMap<InputKind, Spent> = HashMap::new();
         let mut seen: HashSet<u64> = HashSet::new();
@@ -171,23 +141,28 @@ impl MutantSearch<'_> {
 
     /// The mutant's failure, if it is a proof.
     fn try_input(&mut self, worker: &mut Worker, input: &SharedInput) -> Result<Option<Judgement>> {
+        let original = self.tester.original;
         let trial = match &input.tried {
             Tried::Passed(trial) => trial,
-            Tried::Failed(failure) if !self.tester.has_own_failure(failure.verdict) => {
+            Tried::Failed(failure) if !original.findings.has_own_failure(failure.verdict) => {
                 // An ordinary start has the last word, and the reference too.
-                self.tester.careful_trial(worker, &input.text)?;
+                original.try_carefully(worker, &input.text)?;
                 return Ok(None);
             }
-            Tried::Failed(_) | Tried::RuledOut => return Ok(None),
+            Tried::Failed(_) | Tried::RuledOut(_) => return Ok(None),
         };
         let Some(quick) = self.quick_failure(worker, trial)? else {
             return Ok(None);
         };
         let proved = self.prove(worker, &input.text)?;
-        if proved.is_none() && quick.verdict == Verdict::Tle && !self.has_real_limit {
-            self.has_real_limit = true;
-        } else if proved.is_none() {
-            self.false_alarms += 1;
+        match quick.verdict {
+            _ if proved.is_some() => {}
+            Verdict::Tle if !self.has_real_limit => self.has_real_limit = true,
+            Verdict::Je => {
+                original.findings.note_jury_fault(&input.text, &quick);
+                self.false_alarms += 1;
+            }
+            _ => self.false_alarms += 1,
         }
         Ok(proved)
     }
@@ -205,7 +180,7 @@ impl MutantSearch<'_> {
     }
 
     fn prove(&mut self, worker: &mut Worker, input: &[u8]) -> Result<Option<Judgement>> {
-        match self.tester.careful_trial(worker, input)? {
+        match self.tester.original.try_carefully(worker, input)? {
             Some(trial) => self
                 .mutant
                 .sure_failure(worker, self.tester.original.built, &trial),
@@ -238,7 +213,7 @@ impl MutantSearch<'_> {
                         let failure = self.quick_failure(worker, &trial)?;
                         Ok(failure.is_some_and(|own| own.verdict == verdict))
                     }
-                    Tried::Failed(_) | Tried::RuledOut => Ok(false),
+                    Tried::Failed(_) | Tried::RuledOut(_) => Ok(false),
                 };
             if let Some(smaller) = shrink(shape, &proof, deadline, &mut fails_alike)?
                 && let Some(failure) = self.prove(worker, &smaller)?

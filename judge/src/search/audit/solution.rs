@@ -2,29 +2,31 @@
 
 use std::fs;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
+use super::AuditOptions;
 use super::cases::{PassedCases, judge_original};
 use super::cover::{GapCover, NewCase};
-use super::inputs::{AuditInputs, RunCount, is_over_a_limit};
-use super::mutant::{MutantOutcome, MutantTester, ProvedGap};
+use super::findings::{SideFindings, on_input};
+use super::inputs::{AuditInputs, is_over_a_limit};
+use super::mutant::MutantTester;
+use super::tally::MutantTally;
 use super::trial::{MutantProgram, Original};
-use super::{AuditError, AuditOptions};
 use crate::build::{BuildRequest, Program, Source, Variants};
 use crate::diagnostics::Diagnostic;
 use crate::error::{At, Error, Result};
 use crate::evaluate::{BuiltProblem, BuiltSolution, Testcase};
 use crate::model::{
-    AuditResult, CaseResult, ChangedLine, Counterexample, CounterexampleNote, Gap, Runs,
-    SearchResult, SolutionResult, Verdict,
+    AuditResult, CaseResult, Counterexample, CounterexampleNote, Runs, SearchResult,
+    SolutionResult, Verdict,
 };
 use crate::mutate::{Mutation, Syntax, mutations};
 use crate::paths::relative;
 use crate::session::Session;
 use crate::shape::Shape;
 
-const MAX_SOURCE_BYTES: u64 = 1 << 20;
+const MAX_SOURCE_BYTES: u64 = 256 << 10;
 
 pub struct SolutionAudit<'a> {
     pub built: &'a BuiltProblem,
@@ -39,15 +41,7 @@ pub struct SolutionAudit<'a> {
 
 pub struct Audited {
     pub result: SolutionResult,
-    pub warning: Option<Diagnostic>,
-}
-
-/// The results of the mutants so far.
-struct MutantTally<'a> {
-    source: &'a [u8],
-    result: AuditResult,
-    /// In step with the result's.
-    gaps: Vec<ProvedGap>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub fn syntax_of(source: &Source) -> Option<Syntax> {
@@ -66,18 +60,8 @@ impl SolutionAudit<'_> {
         };
         let (variants, source) = self.variants(session)?;
         let unchanged = self.unchanged_variant(session, &variants, &source, &cases)?;
-        let count = RunCount {
-            usual: self.usual_runs(syntax),
-            wanted: self.options.runs,
-        };
-        let inputs = AuditInputs::new(
-            &original,
-            self.shape,
-            self.options.seed,
-            count,
-            cases.least_time(),
-        )
-        .ok_or_else(|| Error::new(AuditError::NoInputs))?;
+        let worker = session.pool.worker();
+        let inputs = AuditInputs::new(worker, &original, syntax, self.shape, self.options)?;
 
         let mut tally =
             MutantTally::new(&source, relative(variants.main_file(), self.options.root));
@@ -88,25 +72,14 @@ impl SolutionAudit<'_> {
             original: &original,
             cases: &cases,
             inputs: &inputs,
-            own_failures: Mutex::default(),
         };
         self.test_mutants(session, &tester, &mutations(&source, syntax), &mut tally)?;
-        let own_failures = tester
-            .own_failures
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
 
         if self.options.wants_new_cases && !session.cancel.is_requested() {
-            GapCover::new(&original, self.index, &tally.gaps).close_all(session, new_cases)?;
+            let cover = GapCover::new(&original, self.index, &tally.gaps, self.deadline);
+            cover.close_all(session, new_cases)?;
         }
-        let mut own_failures: Vec<Counterexample> = own_failures.into_values().collect();
-        own_failures.sort_by_key(|failure| (failure.judgement.verdict, failure.input.len()));
-        for failure in own_failures.iter_mut().filter(|failure| failure.is_large()) {
-            failure
-                .notes
-                .push(CounterexampleNote::Summary(inputs.summary(&failure.input)));
-        }
-        Ok(self.audited(results, tally.result, own_failures))
+        Ok(self.audited(results, tally.result, &original.findings, &inputs))
     }
 
     fn source(&self) -> &Source {
@@ -131,7 +104,7 @@ impl SolutionAudit<'_> {
         if file.metadata().at(file)?.len() > MAX_SOURCE_BYTES {
             return Err(Error::at(
                 file,
-                "this is larger than the limit of 1 MiB for an audit",
+                "this is larger than the limit of 256 KiB for an audit",
             ));
         }
         let source = fs::read(file).at(file)?;
@@ -156,20 +129,6 @@ impl SolutionAudit<'_> {
                 it may read a file that lies beside it, or pass only by chance",
                 failure.verdict, failure.reason
             ))),
-        }
-    }
-
-    /// About as many as take a second.
-    fn usual_runs(&self, syntax: Syntax) -> u64 {
-        let by_language = match syntax {
-            Syntax::C | Syntax::Rust => 1000,
-            Syntax::Python => 400,
-            Syntax::Java => 60,
-        };
-        if self.built.has_jury_programs() {
-            by_language.min(200)
-        } else {
-            by_language
         }
     }
 
@@ -199,11 +158,13 @@ impl SolutionAudit<'_> {
             Some(mutations.len() as u64),
         );
         pool.run(
+            // However short the time, one is built and meets the cases.
             wanted.take_while(|(index, _)| *index == 0 || has_time()),
-            |worker, (index, mutation)| {
-                // However short the time, something is tried.
-                let deadline = self.deadline.filter(|_| index > 0);
-                (mutation, tester.test(worker, builder, mutation, deadline))
+            |worker, (_, mutation)| {
+                (
+                    mutation,
+                    tester.test(worker, builder, mutation, self.deadline),
+                )
             },
             |(mutation, outcome)| {
                 progress.step();
@@ -236,7 +197,7 @@ impl SolutionAudit<'_> {
             result: self
                 .solution
                 .result(Runs::Cases(results), self.options.root),
-            warning: Some(Diagnostic::at(self.solution.path(), cause)),
+            warnings: vec![Diagnostic::at(self.solution.path(), cause)],
         }
     }
 
@@ -246,30 +207,31 @@ impl SolutionAudit<'_> {
         &self,
         mut results: Vec<CaseResult>,
         audit: AuditResult,
-        own_failures: Vec<Counterexample>,
+        findings: &SideFindings,
+        inputs: &AuditInputs<'_>,
     ) -> Audited {
         let is_bug = |failure: &Counterexample| {
             !is_over_a_limit(&failure.judgement) && failure.judgement.verdict != Verdict::Je
         };
-        let (bugs, others): (Vec<_>, Vec<_>) = own_failures.into_iter().partition(is_bug);
-        let warning = others.first().map(|failure| {
-            let cause = format!(
-                "no mutant was tried on some valid inputs, where the solution itself gets {}: {}; \
-                `judge stress` shows one",
-                failure.judgement.verdict, failure.judgement.reason
-            );
-            Diagnostic::at(self.solution.path(), cause)
-        });
+        let (bugs, others): (Vec<_>, Vec<_>) =
+            findings.own_failures().into_iter().partition(is_bug);
+        let warnings = self.warnings(others.first(), findings.jury_fault());
         // Points from a checker were taken as a pass.
         for result in &mut results {
             result.judgement.verdict = Verdict::Ac;
         }
         let runs = match bugs.into_iter().next() {
-            Some(bug) => Runs::Search(Box::new(SearchResult {
-                inputs_run: 1,
-                counterexample: Some(bug),
-                ..SearchResult::default()
-            })),
+            Some(mut bug) => {
+                if bug.is_large() {
+                    bug.notes
+                        .push(CounterexampleNote::Summary(inputs.summary(&bug.input)));
+                }
+                Runs::Search(Box::new(SearchResult {
+                    inputs_run: 1,
+                    counterexample: Some(bug),
+                    ..SearchResult::default()
+                }))
+            }
             None => Runs::Cases(results),
         };
         Audited {
@@ -277,56 +239,33 @@ impl SolutionAudit<'_> {
                 audit: Some(audit.into()),
                 ..self.solution.result(runs, self.options.root)
             },
-            warning,
-        }
-    }
-}
-
-impl<'a> MutantTally<'a> {
-    fn new(source: &'a [u8], file: String) -> MutantTally<'a> {
-        MutantTally {
-            source,
-            result: AuditResult {
-                file,
-                ..AuditResult::default()
-            },
-            gaps: Vec::new(),
+            warnings,
         }
     }
 
-    /// Returns whether it is a gap.
-    fn add(&mut self, mutation: &Mutation, outcome: MutantOutcome) -> bool {
-        let gaps_before = self.gaps.len();
-        let (original, mutated) = mutation.lines(self.source);
-        let change = ChangedLine {
-            line: mutation.line,
-            what: mutation.what.clone(),
-            original,
-            mutated,
-        };
-        let result = &mut self.result;
-        match outcome {
-            MutantOutcome::OutOfTime => return false,
-            MutantOutcome::Dropped => result.dropped += 1,
-            MutantOutcome::Caught => result.caught += 1,
-            MutantOutcome::Gap(gap) => {
-                let proof = gap.proof.clone();
-                result.gaps.push(Gap { change, proof });
-                self.gaps.push(*gap);
-            }
-            MutantOutcome::Survived {
-                inputs_tried,
-                is_complete,
-            } => {
-                let is_first = result.survivors.is_empty();
-                if is_first || inputs_tried < result.inputs_tried {
-                    result.inputs_tried = inputs_tried;
-                }
-                result.is_exhaustive = is_complete && (is_first || result.is_exhaustive);
-                result.survivors.push(change);
-            }
-        }
-        result.untried -= 1;
-        self.gaps.len() > gaps_before
+    /// Of inputs on which a gap could have gone unnoticed.
+    fn warnings(
+        &self,
+        own_failure: Option<&Counterexample>,
+        jury_fault: Option<&Counterexample>,
+    ) -> Vec<Diagnostic> {
+        let of_solution = own_failure.map(|failure| {
+            format!(
+                "no mutant was tried on some valid inputs, where the solution itself gets {}: {}; \
+                `judge stress` shows one",
+                failure.judgement.verdict, failure.judgement.reason
+            )
+        });
+        let of_jury = jury_fault.map(|fault| {
+            let reason = &fault.judgement.reason;
+            format!(
+                "a gap may have gone unproved, because {reason}{}",
+                on_input(&fault.input)
+            )
+        });
+        let causes = of_solution.into_iter().chain(of_jury);
+        causes
+            .map(|cause| Diagnostic::at(self.solution.path(), cause))
+            .collect()
     }
 }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::findings::SideFindings;
 use crate::build::Program;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::evaluate::{BuiltProblem, Executable, Explain, Testcase, TestcaseError};
 use crate::exec::{Start, Worker};
-use crate::model::{Judgement, Limits, Points, Reason, Verdict};
+use crate::model::{Evidence, Judgement, Limits, Points, Reason, Role, Verdict};
 use crate::search::tester::admit;
 
 /// A mutant gets this many times the original's time, or the next limit above that.
@@ -29,13 +30,15 @@ pub struct OriginalPass {
 pub struct Trial {
     pub testcase: Testcase,
     pub original: OriginalPass,
+    /// The answer is the original's output, which nothing has checked.
+    pub has_own_answer: bool,
 }
 
 /// What the original made of an input.
 pub enum Tried {
     Passed(Trial),
     Failed(Box<Judgement>),
-    RuledOut,
+    RuledOut(Error),
 }
 
 /// The unchanged solution.
@@ -48,6 +51,7 @@ pub struct Original<'a> {
     too_long_for_reference: AtomicU64,
     /// How runs start whose failures are not shown.
     pub quick_start: Start,
+    pub findings: SideFindings,
 }
 
 /// A mutant, under each of the time limits that it has had.
@@ -116,6 +120,7 @@ impl<'a> Original<'a> {
             reference: built.reference.as_ref().filter(is_other).map(with_limit),
             too_long_for_reference: u64::MAX.into(),
             quick_start: if has_arguments { Start::Cold } else { start },
+            findings: SideFindings::default(),
         }
     }
 
@@ -126,42 +131,63 @@ impl<'a> Original<'a> {
 
     /// Its own output is the answer, which is enough to tell a mutant from it.
     pub fn try_quickly(&self, worker: &mut Worker, input: &[u8]) -> Result<Tried> {
-        let Ok(testcase) = admit(self.built, worker, input)? else {
-            return Ok(Tried::RuledOut);
-        };
-        worker.starting(self.quick_start, |worker| {
-            self.try_with_answer(worker, testcase)
-        })
+        match admit(self.built, worker, input)? {
+            Ok(testcase) => worker.starting(self.quick_start, |worker| {
+                self.try_with_answer(worker, testcase)
+            }),
+            Err(cause) => Ok(Tried::RuledOut(cause)),
+        }
     }
 
-    /// With ordinary starts, and the reference's answer if that can be had.
-    pub fn try_carefully(&self, worker: &mut Worker, input: &[u8]) -> Result<Tried> {
+    /// With ordinary starts, and the reference's answer if that can be had. A failure is kept for the report.
+    pub fn try_carefully(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Trial>> {
         let Ok(mut testcase) = admit(self.built, worker, input)? else {
-            return Ok(Tried::RuledOut);
+            return Ok(None);
         };
-        let bytes = input.len() as u64;
-        if self.reference.is_some() && bytes < self.too_long_for_reference.load(Relaxed) {
-            match self
-                .built
-                .answer(worker, &mut testcase, self.reference.as_ref())
-            {
-                Ok(()) => {}
-                Err(TestcaseError::Unanswered { is_too_slow, .. }) => {
-                    // A short input is slow for its values, which says nothing of others.
-                    const SHORT: u64 = 100;
-                    if is_too_slow && bytes > SHORT {
-                        self.too_long_for_reference.fetch_min(bytes, Relaxed);
-                    }
-                }
-                Err(other) => return Err(other.into()),
-            }
+        if let Some(crash) = self.ask_reference(worker, &mut testcase, input.len() as u64)? {
+            // The input may well be invalid in a way that the shape does not tell.
+            self.findings.note_jury_fault(input, &crash);
+            return Ok(None);
         }
-        self.try_with_answer(worker, testcase)
+        match self.try_with_answer(worker, testcase)? {
+            Tried::Passed(trial) => return Ok(Some(trial)),
+            Tried::Failed(failure) => self.findings.note_own_failure(input, &failure),
+            Tried::RuledOut(_) => {}
+        }
+        Ok(None)
+    }
+
+    /// Gives the testcase the reference's answer, unless that takes too long. Returns how it crashed.
+    fn ask_reference(
+        &self,
+        worker: &mut Worker,
+        testcase: &mut Testcase,
+        bytes: u64,
+    ) -> Result<Option<Box<Judgement>>> {
+        /// An input this short is slow for its values, which says nothing of others.
+        const SHORT: u64 = 100;
+        if self.reference.is_none() || bytes >= self.too_long_for_reference.load(Relaxed) {
+            return Ok(None);
+        }
+        match self.built.answer(worker, testcase, self.reference.as_ref()) {
+            Ok(()) => Ok(None),
+            Err(TestcaseError::Unanswered {
+                is_too_slow: true, ..
+            }) => {
+                if bytes > SHORT {
+                    self.too_long_for_reference.fetch_min(bytes, Relaxed);
+                }
+                Ok(None)
+            }
+            Err(TestcaseError::Unanswered { judgement, .. }) => Ok(Some(judgement)),
+            Err(other) => Err(other.into()),
+        }
     }
 
     /// A testcase that needs an answer and has none gets the original's.
     fn try_with_answer(&self, worker: &mut Worker, mut testcase: Testcase) -> Result<Tried> {
-        if testcase.answer.is_none() {
+        let lacked_answer = testcase.answer.is_none();
+        if lacked_answer {
             match self
                 .built
                 .answer(worker, &mut testcase, Some(&self.executable))
@@ -175,7 +201,11 @@ impl<'a> Original<'a> {
         }
         let judgement = self.judge(worker, &testcase)?;
         Ok(match OriginalPass::of(&judgement) {
-            Some(original) => Tried::Passed(Trial { testcase, original }),
+            Some(original) => Tried::Passed(Trial {
+                has_own_answer: lacked_answer && testcase.answer.is_some(),
+                testcase,
+                original,
+            }),
             None => Tried::Failed(judgement.into()),
         })
     }
@@ -186,6 +216,15 @@ fn as_own_failure(mut judgement: Box<Judgement>) -> Box<Judgement> {
     if let Reason::ReferenceFailed { verdict, reason } = judgement.reason {
         judgement.verdict = verdict;
         judgement.reason = *reason;
+    }
+    if let Some(detail) = &mut judgement.detail
+        && let Some(Evidence::Said {
+            role: Role::Reference,
+            text,
+        }) = detail.evidence.last()
+    {
+        detail.stderr = text.clone();
+        detail.evidence.pop();
     }
     judgement
 }
@@ -219,7 +258,7 @@ impl MutantProgram {
     }
 
     /// Its failure as `judge` would find it, if that is sure to come again: twice the same verdict,
-    /// or a time far beyond the original's.
+    /// or a time far beyond the original's. `JE` is not the mutant's failure.
     pub fn sure_failure(
         &mut self,
         worker: &mut Worker,
