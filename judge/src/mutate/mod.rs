@@ -18,7 +18,7 @@ pub use mutation::Mutation;
 pub use syntax::Syntax;
 
 /// In lexemes. No one writes a longer line by hand, and each of its mutants would cost its length.
-const LONGEST_LINE: usize = 2000;
+const LONGEST_LINE: usize = 10_000;
 
 /// Each gives a text of its own, with the same line numbers. The most telling come first, spread over the program.
 pub fn mutations(source: &[u8], syntax: Syntax) -> Vec<Mutation> {
