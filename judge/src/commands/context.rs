@@ -3,9 +3,9 @@
 use std::env;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
-
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
 
 use super::console::Console;
 use crate::diagnostics::Diagnostics;
@@ -93,15 +93,19 @@ struct InterruptibleStdin<'a>(&'a Cancel);
 
 impl Read for InterruptibleStdin<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        const TIMEOUT: Timespec = Timespec {
-            tv_sec: 0,
-            tv_nsec: 100_000_000,
-        };
-        let stdin = io::stdin();
+        const BETWEEN_CHECKS: Duration = Duration::from_millis(100);
+        // To poll first would not do: Ctrl-C takes back what a terminal had ready, and the read then waits.
+        let (sender, receiver) = mpsc::channel();
+        let mut bytes = vec![0; buffer.len()];
+        thread::spawn(move || {
+            let length = rustix::io::read(io::stdin(), &mut bytes);
+            sender.send((length, bytes))
+        });
         loop {
             self.0.check()?;
-            if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&TIMEOUT))? > 0 {
-                return Ok(rustix::io::read(&stdin, buffer)?);
+            if let Ok((length, bytes)) = receiver.recv_timeout(BETWEEN_CHECKS) {
+                buffer.copy_from_slice(&bytes);
+                return Ok(length?);
             }
         }
     }

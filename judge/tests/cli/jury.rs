@@ -338,7 +338,7 @@ fn an_interactors_fault_is_je_whatever_the_solution_did() {
     folder
         .judge("solutions/p/leaves")
         .exits(2)
-        .says("gave points");
+        .says("gave partial credit");
     folder
         .script("ask", "sleep 60")
         .judge("solutions/p/crashes")

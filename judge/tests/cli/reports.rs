@@ -163,7 +163,7 @@ fn a_baseline_lists_changes_and_fails_on_what_is_gone() {
     folder
         .script("solutions/p/a", "tr 2 0")
         .script("solutions/p/c", "cat");
-    let changes = json!({ "newly_failing": ["solutions/p/a on 2: WA"], "fixed": ["solutions/p/a on 1"], "added": ["solutions/p/c"], "gone": [], "slower": [] });
+    let changes = json!({ "newly_failing": ["solutions/p/a on 2: WA"], "fixed": ["solutions/p/a on 1"], "added": ["solutions/p/c"], "gone": [], "slower": [], "worse": [] });
     assert_eq!(folder.report("--baseline old.json", 1)["baseline"], changes);
 
     folder
