@@ -91,19 +91,19 @@ pub fn watching(workspace: &Workspace) {
 
 /// A macro above the include keeps the precompiled header out of it.
 fn watching_a_compile(workspace: &Workspace) {
-    const ROUNDS: usize = 5;
-    let (mut alone, mut judged) = (0.0, 0.0);
+    const ROUNDS: usize = 15;
+    let mut ratios: Vec<f64> = Vec::new();
     for round in 0..=ROUNDS {
         workspace.write("a.cpp", format!("#define ROUND {round}\n{SORTING}"));
         let by_hand = cpu_seconds(workspace.command_line(COMPILE).arg("-static"));
         let by_judge = cpu_seconds(&mut workspace.judge("a.cpp --cases test"));
         // The first round also finds out what the compiler can do.
         if round > 0 {
-            alone += by_hand;
-            judged += by_judge;
+            ratios.push(by_judge / by_hand);
         }
     }
-    let extra = 100.0 * (judged / alone - 1.0);
+    ratios.sort_by(f64::total_cmp);
+    let extra = 100.0 * (ratios[ROUNDS / 2] - 1.0);
     println!("  {:28} {extra:10.1} %", "a compile, traced too");
 }
 
