@@ -50,7 +50,7 @@ pub fn remarks(problem: &ProblemResult) -> Vec<String> {
         if let Some(slowest) = accepted.filter_map(SolutionResult::worst_cpu).max() {
             let percent = 100.0 * slowest.as_secs_f64() / problem.time_limit.as_secs_f64();
             remark += &format!(
-                "; the slowest accepted solution above took {}, {percent:.0}% of it",
+                "; the slowest accepted solution in this run took {}, {percent:.0}% of it",
                 show_duration(slowest)
             );
         }

@@ -35,7 +35,7 @@ const SCRIPTS: [(&str, &str, &str); 7] = [
 
 /// Languages that the judge recognises by their extensions, but cannot run.
 const FOREIGN: &[(&str, &str)] = &[
-    ("ctd", "Checktestdata"),
+    ("ctd", "Checktestdata unless `pyctd` is installed"),
     ("viva", "VIVA"),
     ("hs", "Haskell"),
     ("ml", "OCaml"),

@@ -272,7 +272,7 @@ fn the_time_limit_is_read_or_derived_and_its_source_is_given() {
         .exits(0)
         .says("(2 s, ")
         .says("time limit from the accepted submissions (10 ×")
-        .says("the slowest accepted solution above took");
+        .says("the slowest accepted solution in this run took");
     folder.judge("mine --problem pack").exits(0).says("(2 s, ");
     folder
         .write("pack/domjudge-problem.ini", "timelimit = '2.5'")
