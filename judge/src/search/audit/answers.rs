@@ -64,8 +64,10 @@ impl AnswerCheck<'_> {
         case: &NewCase,
     ) -> Result<Option<&SolutionResult>> {
         for (solution, result) in self.solutions {
-            let is_other = solution.path() != author.path() && result.audit.is_some();
-            let (true, Ok(program)) = (is_other, &solution.program) else {
+            if solution.path() == author.path() || result.audit.is_none() {
+                continue;
+            }
+            let Ok(program) = &solution.program else {
                 continue;
             };
             let executable = self.built.executable(program, self.built.limits);

@@ -93,11 +93,14 @@ impl<'a> GapCover<'a> {
     ) -> Result<Vec<GapPlace>> {
         let is_closed = |worker: &mut Worker, place: &GapPlace| {
             let gap = &self.gaps[place.gap];
-            let is_late = self
+            if gap.proof.input == input {
+                return Ok((*place, true));
+            }
+            if self
                 .deadline
-                .is_some_and(|deadline| Instant::now() > deadline);
-            if gap.proof.input == input || is_late {
-                return Ok((*place, gap.proof.input == input));
+                .is_some_and(|deadline| Instant::now() > deadline)
+            {
+                return Ok((*place, false));
             }
             let mut mutant = MutantProgram::new(gap.program.clone());
             let failure = mutant.sure_failure(worker, self.original.built, trial);
