@@ -3,7 +3,7 @@
 //! This runs in a process of its own, between the launcher and the compiler. Each path is inspected
 //! before the compiler gets to it and again at the end, which shows an edit during the build.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Read};
@@ -81,7 +81,9 @@ struct Recorder {
     working_folder: PathBuf,
     hidden: Hidden,
     refused_change: Option<PathBuf>,
-    inputs: BTreeMap<OsString, BuildInput>,
+    /// What it remembers may go stale, which the last look at each input then shows.
+    inspector: Inspector<'static>,
+    inputs: HashMap<OsString, BuildInput>,
     /// For each file, its stamp when it was first used.
     stamps: HashMap<OsString, Option<Stamp>>,
     written: HashSet<PathBuf>,
@@ -191,7 +193,7 @@ impl Recorder {
         }
         if self.inputs.get(key).is_none_or(|known| known.used < used) {
             self.inputs
-                .insert(key.into(), Inspector::default().input(&path, used));
+                .insert(key.into(), self.inspector.input(&path, used));
         }
     }
 

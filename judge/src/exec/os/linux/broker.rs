@@ -87,7 +87,7 @@ impl Broker {
 }
 
 fn set_attribute(call: &libc::seccomp_notif, scratch: &Path) -> io::Result<c_int> {
-    let caller = Caller(call.pid as i32);
+    let caller = Caller::new(call.pid as i32);
     let [first, second, ..] = call.data.args;
     let file = match call.data.nr.into() {
         libc::SYS_fchmod => caller.open_file(first as i32)?,

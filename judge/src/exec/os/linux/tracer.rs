@@ -98,8 +98,11 @@ pub fn trace(mut command: Command, listener: FileListener<'_>) -> io::Result<Exi
     })?;
     let mut has_options = false;
     let mut has_seen_call = false;
+    let mut last_caller: Option<Caller> = None;
     loop {
         let (pid, status) = ptrace::wait()?;
+        // It is kept only from one call to the next, with no other event in between.
+        let same_caller = last_caller.take().filter(|caller| caller.thread == pid);
         if !libc::WIFSTOPPED(status) {
             if pid != main {
                 continue;
@@ -118,7 +121,8 @@ pub fn trace(mut command: Command, listener: FileListener<'_>) -> io::Result<Exi
         match status >> 16 {
             libc::PTRACE_EVENT_SECCOMP => {
                 has_seen_call = true;
-                match events_of_call(Caller(pid)) {
+                let caller = same_caller.unwrap_or_else(|| Caller::new(pid));
+                match events_of_call(last_caller.insert(caller)) {
                     Ok(own) => events = own,
                     Err(error) if is_callers_fault(&error) => {}
                     Err(_) => events.push(FileEvent::Unknown),
@@ -126,7 +130,7 @@ pub fn trace(mut command: Command, listener: FileListener<'_>) -> io::Result<Exi
             }
             // The kernel opens the interpreter of a script by itself.
             libc::PTRACE_EVENT_EXEC => {
-                let executable = Caller(pid).executable();
+                let executable = Caller::new(pid).executable();
                 events.push(executable.map_or(FileEvent::Unknown, FileEvent::Read));
             }
             // Every new thread begins with a `SIGSTOP` that is meant for us.
@@ -179,13 +183,13 @@ fn install_filter() -> io::Result<()> {
     seccompiler::apply_filter(&filter).map_err(io::Error::other)
 }
 
-fn events_of_call(caller: Caller) -> io::Result<Vec<FileEvent>> {
+fn events_of_call(caller: &Caller) -> io::Result<Vec<FileEvent>> {
     let SystemCall {
         architecture,
         number,
         arguments,
         ..
-    } = ptrace::system_call(caller.0)?;
+    } = ptrace::system_call(caller.thread)?;
     let known = CALLS
         .iter()
         .chain(OLD_CALLS)
