@@ -51,6 +51,7 @@ impl Step {
         profile.environment = self.variables.clone().into_iter().collect();
         profile.folder = Some(self.folder.clone());
         profile.streams = streams;
+        profile.is_measured = false;
         profile
     }
 }

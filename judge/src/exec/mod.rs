@@ -68,6 +68,8 @@ pub struct Profile {
     pub streams: Streams,
     /// A person is typing its input, so the wall clock does not count.
     pub may_wait: bool,
+    /// Its time and memory are reported. Otherwise, only whether it passes a limit matters.
+    pub is_measured: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,6 +100,7 @@ impl Profile {
             folder: None,
             streams: Streams::Separate,
             may_wait: false,
+            is_measured: true,
         }
     }
 }

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::{Access, Exit, Partner, Restriction};
+use super::{Access, Exit, Partner, Profile, Restriction};
 use crate::model::{Limits, Size};
 
 const PORTABLE_VARIABLE: &str = "JUDGE_PORTABLE";
@@ -64,7 +64,7 @@ pub trait ProcessControl {
     fn spawn(&mut self, spawn: &Spawn<'_>) -> io::Result<i32>;
 
     fn live_processes(&mut self, main: i32) -> Vec<i32>;
-    fn sample(&mut self, main: i32, memory_limit: Size) -> Sample;
+    fn sample(&mut self, main: i32, profile: &Profile) -> Sample;
     fn sample_interval(&self) -> Duration;
 
     /// Whether the judge is suspended, as by Ctrl-Z.

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::raw::ForkSpawner;
 use super::{Platform, ProcessControl, Sample, Spawn};
-use crate::exec::{Access, Partner, Restriction};
+use crate::exec::{Access, Partner, Profile, Restriction};
 use crate::model::Size;
 
 pub struct Posix;
@@ -69,7 +69,7 @@ impl ProcessControl for PosixControl {
         processes.iter().map(|process| process.pid).collect()
     }
 
-    fn sample(&mut self, main: i32, _: Size) -> Sample {
+    fn sample(&mut self, main: i32, _: &Profile) -> Sample {
         let mut sample = Sample::default();
         for process in group_and_descendants(main) {
             sample.processes += 1;

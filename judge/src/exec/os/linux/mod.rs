@@ -25,12 +25,12 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{getpid, set_child_subreaper};
 
 use self::broker::Broker;
+use self::procfs::Process;
 use self::sampler::Sampler;
 use super::posix::Posix;
 use super::raw::{VforkSpawner, code_pages};
 use super::{Platform, ProcessControl, Sample, Spawn};
-use crate::exec::{Access, Partner, Restriction};
-use crate::model::Size;
+use crate::exec::{Access, Partner, Profile, Restriction};
 
 pub fn best_platform() -> &'static dyn Platform {
     // This file came with Linux 3.17, as did the rest of what is used here.
@@ -112,20 +112,21 @@ impl ProcessControl for LinuxControl {
 
     fn live_processes(&mut self, _: i32) -> Vec<i32> {
         self.note_memory_growth();
-        procfs::descendants(launcher_pid())
+        let processes = procfs::descendants(launcher_pid());
+        processes.iter().map(|process| process.pid).collect()
     }
 
-    fn sample(&mut self, _: i32, memory_limit: Size) -> Sample {
+    fn sample(&mut self, _: i32, profile: &Profile) -> Sample {
         self.note_memory_growth();
         let server = self.fork_server;
         let processes = || {
             let mut all = procfs::descendants(launcher_pid());
-            all.retain(|&pid| Some(pid) != server);
+            all.retain(|process| Some(process.pid) != server);
             all
         };
-        let mut sample = self.sampler.sample(processes, memory_limit);
+        let mut sample = self.sampler.sample(processes, profile);
         // While it loads, forks or replies, the run is not waiting idly.
-        sample.is_runnable |= server.is_some_and(procfs::has_runnable_thread);
+        sample.is_runnable |= server.is_some_and(|pid| Process::read(pid).has_runnable_thread());
         sample
     }
 
@@ -134,14 +135,14 @@ impl ProcessControl for LinuxControl {
     }
 
     fn is_judge_stopped(&self) -> bool {
-        procfs::is_stopped(judge_pid())
+        Process::read(judge_pid()).is_stopped()
     }
 
     fn is_busy(&self, partner: Partner) -> bool {
         procfs::is_thread_runnable(judge_pid(), partner.relay)
             || procfs::descendants(partner.launcher)
-                .into_iter()
-                .any(procfs::has_runnable_thread)
+                .iter()
+                .any(Process::has_runnable_thread)
     }
 
     fn pending_syscalls(&self) -> Option<BorrowedFd<'_>> {

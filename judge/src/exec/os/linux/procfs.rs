@@ -1,6 +1,7 @@
 //! Reading processes from `/proc`. One that has just ended has no threads, time or memory.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,45 +11,83 @@ use crate::model::Size;
 /// `/proc` counts in hundredths of a second, whatever the kernel's own tick.
 const TICK: Duration = Duration::from_millis(10);
 
-/// Parents come before their children.
-pub fn descendants(root: i32) -> Vec<i32> {
-    let mut found = children(root);
+/// A process as it was when it was read.
+pub struct Process {
+    pub pid: i32,
+    stat: Stat,
+    /// The folders of its threads.
+    threads: Vec<PathBuf>,
+}
+
+impl Process {
+    pub fn read(pid: i32) -> Process {
+        let stat = Stat(read(format!("/proc/{pid}/stat")));
+        let tasks = PathBuf::from(format!("/proc/{pid}/task"));
+        // Most have one thread, and a listing costs as much as all their other files.
+        let threads = if stat.has_one_thread() {
+            vec![tasks.join(pid.to_string())]
+        } else {
+            let entries = fs::read_dir(tasks).into_iter().flatten().flatten();
+            entries.map(|entry| entry.path()).collect()
+        };
+        Process { pid, stat, threads }
+    }
+
+    fn children(&self) -> Vec<Process> {
+        let mut children = Vec::new();
+        for thread in &self.threads {
+            let list = read(thread.join("children"));
+            let pids = list.split_whitespace().flat_map(str::parse::<i32>);
+            children.extend(pids.map(Process::read));
+        }
+        children
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stat.state() == Some("T")
+    }
+
+    pub fn has_runnable_thread(&self) -> bool {
+        if self.stat.has_one_thread() {
+            self.stat.is_runnable()
+        } else {
+            self.threads.iter().any(|thread| is_runnable(thread))
+        }
+    }
+
+    /// Any thread that is still alive gives the memory of the whole process.
+    fn memory(&self) -> Option<Memory> {
+        self.threads.iter().find_map(|thread| Memory::read(thread))
+    }
+
+    /// A page that it shares with other processes is divided among them.
+    fn share_of_memory(&self) -> Option<Size> {
+        let of_thread = |thread: &PathBuf| size_after("Pss:", &read(thread.join("smaps_rollup")));
+        let share = self.threads.iter().find_map(of_thread);
+        share.or_else(|| Some(self.memory()?.resident))
+    }
+}
+
+/// Parents are read first, so the time of a child that ends meanwhile is not counted twice.
+pub fn descendants(root: i32) -> Vec<Process> {
+    let mut found = Process::read(root).children();
     let mut next = 0;
     while next < found.len() {
-        found.extend(children(found[next]));
+        found.extend(found[next].children());
         next += 1;
     }
     found
 }
 
-fn children(pid: i32) -> Vec<i32> {
-    let mut children = Vec::new();
-    for thread in threads(pid) {
-        let list = read(thread.join("children"));
-        children.extend(list.split_whitespace().flat_map(str::parse::<i32>));
-    }
-    children
-}
-
-/// The folders of the threads of a process.
-fn threads(pid: i32) -> Vec<PathBuf> {
-    match fs::read_dir(format!("/proc/{pid}/task")) {
-        Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
-        Err(_) => Vec::new(),
-    }
-}
-
 /// A page that processes share counts for each of them.
-pub fn sample(pids: &[i32]) -> Sample {
+pub fn sample(processes: &[Process]) -> Sample {
     let mut sample = Sample::default();
-    for &pid in pids {
+    for process in processes {
         sample.processes += 1;
-        sample.cpu += Stat::of_process(pid).cpu_time();
-        let threads = threads(pid);
-        sample.threads += threads.len();
-        sample.is_runnable = sample.is_runnable || is_any_runnable(&threads);
-        // Any thread that is still alive gives the memory of the whole process.
-        if let Some(memory) = threads.iter().find_map(|thread| Memory::read(thread)) {
+        sample.cpu += process.stat.cpu_time();
+        sample.threads += process.threads.len();
+        sample.is_runnable = sample.is_runnable || process.has_runnable_thread();
+        if let Some(memory) = process.memory() {
             sample.memory.0 += memory.resident.0;
             sample.stack = sample.stack.max(memory.stack);
         }
@@ -57,45 +96,23 @@ pub fn sample(pids: &[i32]) -> Sample {
 }
 
 /// Their memory, with a shared page counted once. The kernel walks all their pages for this.
-pub fn shared_memory(pids: &[i32]) -> Size {
-    let of_thread = |thread: &PathBuf| {
-        size_after("Pss:", &read(thread.join("smaps_rollup")))
-            .or_else(|| Some(Memory::read(thread)?.resident))
-    };
-    let sizes = pids
-        .iter()
-        .filter_map(|&pid| threads(pid).iter().find_map(of_thread));
-    Size(sizes.map(|size| size.0).sum())
-}
-
-pub fn is_stopped(pid: i32) -> bool {
-    Stat::of_process(pid).state() == Some("T")
+pub fn shared_memory(processes: &[Process]) -> Size {
+    let shares = processes.iter().filter_map(Process::share_of_memory);
+    Size(shares.map(|share| share.0).sum())
 }
 
 pub fn is_thread_runnable(pid: i32, thread_id: i32) -> bool {
     is_runnable(Path::new(&format!("/proc/{pid}/task/{thread_id}")))
 }
 
-pub fn has_runnable_thread(pid: i32) -> bool {
-    is_any_runnable(&threads(pid))
-}
-
-fn is_any_runnable(threads: &[PathBuf]) -> bool {
-    threads.iter().any(|thread| is_runnable(thread))
-}
-
 fn is_runnable(thread: &Path) -> bool {
-    Stat(read(thread.join("stat"))).state() == Some("R")
+    Stat(read(thread.join("stat"))).is_runnable()
 }
 
 /// The text of a `stat` file.
 struct Stat(String);
 
 impl Stat {
-    fn of_process(pid: i32) -> Stat {
-        Stat(read(format!("/proc/{pid}/stat")))
-    }
-
     /// The name is in brackets, and may hold spaces and brackets itself.
     fn fields_after_name(&self) -> impl Iterator<Item = &str> {
         let (_, fields) = self.0.rsplit_once(')').unwrap_or_default();
@@ -104,6 +121,16 @@ impl Stat {
 
     fn state(&self) -> Option<&str> {
         self.fields_after_name().next()
+    }
+
+    fn is_runnable(&self) -> bool {
+        self.state() == Some("R")
+    }
+
+    /// A first thread that has ended is counted until the others have too.
+    fn has_one_thread(&self) -> bool {
+        const FIELDS_BEFORE_THREADS: usize = 17;
+        self.fields_after_name().nth(FIELDS_BEFORE_THREADS) == Some("1")
     }
 
     /// User and system time: its own, and that of the children that it has waited for.
@@ -139,5 +166,8 @@ fn size_after(label: &str, text: &str) -> Option<Size> {
 
 /// Empty if the process has gone. Its name may hold any bytes.
 fn read(path: impl AsRef<Path>) -> String {
-    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+    // These files state their size as 0, so `fs::read` would take them in many small steps.
+    let mut bytes = Vec::with_capacity(4096);
+    let _ = File::open(path).and_then(|file| file.take(u64::MAX).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
 }

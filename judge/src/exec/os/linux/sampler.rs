@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
 
-use super::procfs;
+use super::procfs::{self, Process};
+use crate::exec::Profile;
 use crate::exec::os::Sample;
 use crate::model::Size;
 
@@ -29,14 +30,20 @@ struct SharedReading {
 }
 
 impl Sampler {
-    /// `processes` lists those of the run.
-    pub fn sample(&mut self, processes: impl FnOnce() -> Vec<i32>, memory_limit: Size) -> Sample {
+    /// `list` gives the processes of the run.
+    pub fn sample(&mut self, list: impl FnOnce() -> Vec<Process>, profile: &Profile) -> Sample {
         let before = own_cpu_time();
-        let pids = processes();
-        let mut sample = procfs::sample(&pids);
+        let processes = list();
+        let mut sample = procfs::sample(&processes);
         self.cost = own_cpu_time() - before;
-        if pids.len() > 1 {
-            sample.memory = self.shared_memory(&pids, sample.memory, memory_limit);
+        // The sum counts shared pages repeatedly. While even that keeps to the limit, no verdict
+        // depends on the exact figure.
+        if processes.len() > 1 {
+            if sample.memory > profile.limits.memory {
+                sample.memory = self.shared_memory(&processes);
+            } else if profile.is_measured {
+                sample.memory = sample.memory.min(self.recent_shared_memory(&processes));
+            }
         }
         sample
     }
@@ -45,21 +52,23 @@ impl Sampler {
         (self.cost * PAUSE_AFTER_SAMPLE).clamp(MIN_INTERVAL, MAX_INTERVAL)
     }
 
-    /// `sum` counts shared pages repeatedly. While even that keeps to the limit, no verdict depends on
-    /// the exact figure, and a recent one will do.
-    fn shared_memory(&mut self, pids: &[i32], sum: Size, limit: Size) -> Size {
-        if let Some(last) = &self.shared
-            && sum <= limit
-            && last.processes == pids.len()
-            && Instant::now() < last.valid_until
-        {
-            return last.memory.min(sum);
+    fn recent_shared_memory(&mut self, processes: &[Process]) -> Size {
+        match &self.shared {
+            Some(last)
+                if last.processes == processes.len() && Instant::now() < last.valid_until =>
+            {
+                last.memory
+            }
+            _ => self.shared_memory(processes),
         }
+    }
+
+    fn shared_memory(&mut self, processes: &[Process]) -> Size {
         let before = own_cpu_time();
-        let memory = procfs::shared_memory(pids);
+        let memory = procfs::shared_memory(processes);
         self.shared = Some(SharedReading {
             memory,
-            processes: pids.len(),
+            processes: processes.len(),
             valid_until: Instant::now() + (own_cpu_time() - before) * PAUSE_AFTER_SHARED,
         });
         memory
