@@ -7,17 +7,28 @@ use std::ffi::{c_int, c_void};
 use std::ops::Range;
 use std::slice;
 
-const MAPPING_BYTES: usize = 1 << 14;
-
 /// The kernel splits a mapping wherever its advice changes, so every other piece gets new advice.
 pub fn split_mappings() {
     for segment in read_only_segments() {
-        for start in segment.clone().step_by(2 * MAPPING_BYTES) {
-            let length = MAPPING_BYTES.min(segment.end - start);
+        let piece = piece_length(&segment);
+        for start in segment.clone().step_by(2 * piece) {
+            let length = piece.min(segment.end - start);
             // SAFETY: this advice changes no contents.
             unsafe { libc::madvise(start as *mut c_void, length, libc::MADV_RANDOM) };
         }
     }
+}
+
+/// Smaller pieces take longer to make. Only unoptimised code needs them: it is several times as
+/// large, and the functions that a run calls lie far apart in it.
+fn piece_length(segment: &Range<usize>) -> usize {
+    const MAX_OPTIMISED_BYTES: usize = 10 << 20;
+    let wanted: usize = if segment.len() > MAX_OPTIMISED_BYTES {
+        1 << 12
+    } else {
+        1 << 14
+    };
+    wanted.max(rustix::param::page_size())
 }
 
 pub fn release() {
