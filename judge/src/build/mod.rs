@@ -47,7 +47,7 @@ pub use key::BuildRequest;
 pub use language::Language;
 pub use languages::Languages;
 pub use outcome::Build;
-pub use precompiled::headers_due;
+pub use precompiled::{WantedHeader, headers_due};
 pub use product::STAGE;
 pub use program::Program;
 pub use record::{RECORDER_FLAG, record};

@@ -2,13 +2,15 @@
 //! failure to write standard output ends the command.
 
 use std::env;
-use std::io;
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anstream::adapter::strip_bytes;
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
+use rustix::stdio::{dup2_stderr, dup2_stdout};
 
 use crate::cli::{ColorWhen, GlobalArgs};
 use crate::diagnostics::Diagnostics;
@@ -50,6 +52,14 @@ impl Console {
             Some(error) => Err(error.clone()),
             None => Ok(()),
         }
+    }
+
+    /// Ends both streams for their readers. Whatever is printed later is dropped.
+    pub fn close(&self) -> io::Result<()> {
+        io::stdout().flush()?;
+        let null = File::options().write(true).open("/dev/null")?;
+        dup2_stdout(&null)?;
+        Ok(dup2_stderr(&null)?)
     }
 
     pub fn write(&self, stream: Stream, write: impl FnOnce(&mut Printer<'_>) -> io::Result<()>) {

@@ -46,7 +46,7 @@ pub fn dispatch(cli: Cli) -> Status {
             return Ok(Status::Interrupted);
         }
         if status.is_ok() {
-            precompile::precompile(&context.console, &context.cancel);
+            precompile::precompile_before_exit(&context.console, &context.cancel);
         }
         status
     });

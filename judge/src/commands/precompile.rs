@@ -1,19 +1,30 @@
 //! Makes the precompiled headers that are due, once the user has the verdict.
 
 use super::console::{Console, Stream};
-use crate::build::headers_due;
+use crate::build::{WantedHeader, headers_due};
 use crate::exec::Cancel;
 use crate::session::{Session, SessionSettings};
 
-/// Whatever goes wrong, later builds only go without.
+/// For a command that has more to print.
 pub fn precompile(console: &Console, cancel: &Cancel) {
+    if let Some(headers) = announce_due(console, cancel) {
+        make(&headers, cancel);
+    }
+}
+
+/// A reader such as `tail` shows the verdict only when the output ends, so that ends first.
+pub fn precompile_before_exit(console: &Console, cancel: &Cancel) {
+    if let Some(headers) = announce_due(console, cancel) {
+        let _ = console.close();
+        make(&headers, cancel);
+    }
+}
+
+fn announce_due(console: &Console, cancel: &Cancel) -> Option<Vec<WantedHeader>> {
     let headers = headers_due();
     if headers.is_empty() || cancel.is_requested() {
-        return;
+        return None;
     }
-    let Ok(mut session) = Session::new(SessionSettings::default(), cancel) else {
-        return;
-    };
     if !console.flags.quiet {
         console.write(Stream::Stderr, |printer| {
             writeln!(
@@ -22,7 +33,15 @@ pub fn precompile(console: &Console, cancel: &Cancel) {
             )
         });
     }
-    for header in &headers {
+    Some(headers)
+}
+
+/// Whatever goes wrong, later builds only go without.
+fn make(headers: &[WantedHeader], cancel: &Cancel) {
+    let Ok(mut session) = Session::new(SessionSettings::default(), cancel) else {
+        return;
+    };
+    for header in headers {
         session
             .builder
             .survey(session.pool.worker(), header.request());

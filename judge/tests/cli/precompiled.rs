@@ -1,6 +1,9 @@
 //! Precompiled headers.
 
+use std::io::read_to_string;
 use std::path::PathBuf;
+
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::*;
 
@@ -71,6 +74,33 @@ fn a_header_is_made_for_the_third_edit_and_changes_no_meaning() {
         folder.write("lib/array", "#error in the place of the standard one");
         folder.judge("").exits(1).says("in the place of");
     }
+}
+
+#[test]
+fn the_output_ends_before_a_header_is_made_and_ctrl_c_keeps_the_verdict() {
+    needs!("g++", "Linux", "ps");
+    let settings = "[languages.cpp]\ncompile = ['./g++', '-o', '{binary}', '{source}']";
+    let folder = Folder::problem(settings, &[("", "1")]);
+    let is_slow_on_headers = r#"case "$*" in *includes.h*) sleep 30; esac; exec g++ "$@""#;
+    folder.script("g++", is_slow_on_headers);
+    for edit in 1..=2 {
+        write_program(&folder, "", &format!("int main() {{}} // {edit}"));
+        folder.judge("").exits(1);
+    }
+
+    write_program(&folder, "", "int main() { puts(\"1\"); }");
+    let mut judge = folder.judge_command("").spawn().unwrap();
+    let stdout = read_to_string(judge.stdout.take().unwrap()).unwrap();
+    let stderr = read_to_string(judge.stderr.take().unwrap()).unwrap();
+    assert!(stdout.contains("PASSED"), "{stdout}");
+    assert!(stderr.contains("precompiling"), "{stderr}");
+    wait_until("the header is being made", || {
+        folder.processes().concat().contains("includes.h")
+    });
+    kill_process(Pid::from_child(&judge), Signal::INT).unwrap();
+    assert_eq!(judge.wait().unwrap().code(), Some(0));
+    assert_eq!(folder.processes(), [""; 0]);
+    assert!(headers(&folder).is_empty());
 }
 
 #[test]
