@@ -81,7 +81,7 @@ struct Recorder {
     working_folder: PathBuf,
     hidden: Hidden,
     refused_change: Option<PathBuf>,
-    /// What it remembers may go stale, which the last look at each input then shows.
+    /// It remembers where folders lead. That may change, so `has_input_changed` looks afresh.
     inspector: Inspector<'static>,
     inputs: HashMap<OsString, BuildInput>,
     /// For each file, its stamp when it was first used.

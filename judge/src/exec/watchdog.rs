@@ -14,8 +14,6 @@ pub const MAX_THREADS: usize = 4096;
 /// No run lasts more than this many wall-clock limits, whatever it waits for.
 const MAX_WALL_LIMITS: u32 = 50;
 const FIRST_INTERVAL: Duration = Duration::from_millis(10);
-/// For a run whose figures nobody sees, and whose limits are only there to end it at some point.
-const UNMEASURED_INTERVAL: Duration = Duration::from_millis(100);
 /// If samples are further apart, the launcher itself was held up or the machine was paused.
 const MAX_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -49,7 +47,7 @@ impl<'a> Watchdog<'a> {
             file_room: Size(profile.limits.file_room().0 + request.provided.0),
             started: now,
             last_sampled: now,
-            interval: interval_for(profile, FIRST_INTERVAL),
+            interval: FIRST_INTERVAL,
             blocked_by_judge: Duration::ZERO,
             idle: Duration::ZERO,
             elapsed: Duration::ZERO,
@@ -111,7 +109,7 @@ impl<'a> Watchdog<'a> {
         let interval = self.last_sampled.elapsed().min(MAX_INTERVAL);
         let blocked_by_judge = std::mem::take(&mut self.blocked_by_judge);
         self.last_sampled = Instant::now();
-        self.interval = interval_for(self.profile, control.sample_interval());
+        self.interval = control.sample_interval();
 
         let is_waiting = !sample.is_runnable;
         if is_waiting && control.is_judge_stopped() {
@@ -182,13 +180,5 @@ impl<'a> Watchdog<'a> {
         } else {
             None
         }
-    }
-}
-
-fn interval_for(profile: &Profile, if_measured: Duration) -> Duration {
-    if profile.is_measured {
-        if_measured
-    } else {
-        UNMEASURED_INTERVAL
     }
 }

@@ -127,7 +127,7 @@ impl Stat {
         self.state() == Some("R")
     }
 
-    /// A first thread that has ended is counted until the others have too.
+    /// That one is the first thread, which is counted until all others have ended.
     fn has_one_thread(&self) -> bool {
         const FIELDS_BEFORE_THREADS: usize = 17;
         self.fields_after_name().nth(FIELDS_BEFORE_THREADS) == Some("1")
@@ -167,6 +167,7 @@ fn size_after(label: &str, text: &str) -> Option<Size> {
 /// Empty if the process has gone. Its name may hold any bytes.
 fn read(path: impl AsRef<Path>) -> String {
     // These files state their size as 0, so `fs::read` would take them in many small steps.
+    // `take` keeps `read_to_end` from asking for that size at all.
     let mut bytes = Vec::with_capacity(4096);
     let _ = File::open(path).and_then(|file| file.take(u64::MAX).read_to_end(&mut bytes));
     String::from_utf8_lossy(&bytes).into_owned()

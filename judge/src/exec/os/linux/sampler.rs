@@ -37,7 +37,7 @@ impl Sampler {
         let mut sample = procfs::sample(&processes);
         self.cost = own_cpu_time() - before;
         // The sum counts shared pages repeatedly. While even that keeps to the limit, no verdict
-        // depends on the exact figure.
+        // depends on the exact figure: a recent one will do, and none if it is never shown.
         if processes.len() > 1 {
             if sample.memory > profile.limits.memory {
                 sample.memory = self.shared_memory(&processes);

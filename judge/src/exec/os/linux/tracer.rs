@@ -101,7 +101,7 @@ pub fn trace(mut command: Command, listener: FileListener<'_>) -> io::Result<Exi
     let mut last_caller: Option<Caller> = None;
     loop {
         let (pid, status) = ptrace::wait()?;
-        // It is kept only from one call to the next, with no other event in between.
+        // Any other event drops it: an `exec` replaces the memory, and an ID may be used again.
         let same_caller = last_caller.take().filter(|caller| caller.thread == pid);
         if !libc::WIFSTOPPED(status) {
             if pid != main {

@@ -19,8 +19,8 @@ pub fn split_mappings() {
     }
 }
 
-/// Smaller pieces take longer to make. Only unoptimised code needs them: it is several times as
-/// large, and the functions that a run calls lie far apart in it.
+/// Smaller pieces take longer to make. Only unoptimised code needs them: it is nearly twice as
+/// large, and the functions that a run calls lie far apart in it. CI checks the figures of both.
 fn piece_length(segment: &Range<usize>) -> usize {
     const MAX_OPTIMISED_BYTES: usize = 10 << 20;
     let wanted: usize = if segment.len() > MAX_OPTIMISED_BYTES {
