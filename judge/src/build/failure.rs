@@ -6,18 +6,13 @@ use super::BuildError;
 use super::record::Record;
 use super::step::Step;
 use crate::error::{Error, Result};
-use crate::exec::{Exit, Hidden, Observed, Stop, free_room};
-use crate::model::{Size, show_duration};
+use crate::exec::{Exit, Hidden, MAX_PROCESSES, MAX_THREADS, Observed, Stop, free_room};
+use crate::model::{Limits, Size, show_duration};
 
 pub fn classify(step: &Step, observed: &Observed, output: &str) -> BuildError {
     let errors = first_errors(output);
-    let limit = match observed.stop {
-        Some(Stop::Cpu | Stop::Wall) => Some(show_duration(step.limits.time)),
-        Some(Stop::Memory) => Some(step.limits.memory.to_string()),
-        _ => None,
-    };
-    if let Some(limit) = limit {
-        return BuildError::Rejected(format!("the build took more than {limit}\n{errors}"));
+    if let Some(excess) = observed.stop.and_then(|stop| excess(stop, step.limits)) {
+        return BuildError::Rejected(format!("the build {excess}\n{errors}"));
     }
     // A shell's codes for a command that cannot be run, and for one that was killed from outside.
     let did_not_run = matches!(
@@ -34,6 +29,20 @@ pub fn classify(step: &Step, observed: &Observed, output: &str) -> BuildError {
         return BuildError::Rejected("the compiler failed without a word".into());
     }
     BuildError::Rejected(errors)
+}
+
+/// What a build did that was stopped at a limit.
+fn excess(stop: Stop, limits: Limits) -> Option<String> {
+    Some(match stop {
+        Stop::Cpu | Stop::Wall => format!("took more than {}", show_duration(limits.time)),
+        Stop::Memory => format!("took more than {}", limits.memory),
+        Stop::Output => format!("printed more than {}", limits.output),
+        Stop::Files => format!("wrote more than {} of files", limits.file_room()),
+        Stop::Processes => {
+            format!("started more than {MAX_PROCESSES} processes or {MAX_THREADS} threads")
+        }
+        Stop::Asked => return None,
+    })
 }
 
 /// A compiler that runs out of room removes its files, so the disk need not be full afterwards.

@@ -124,3 +124,13 @@ fn a_build_is_stopped_before_it_changes_a_case() {
         assert_eq!(folder.read("cases/p/1.out"), "1", "{harm}");
     }
 }
+
+#[test]
+fn a_build_with_too_many_processes_says_so() {
+    needs!("Linux");
+    compiled_by_shell("for i in $(seq 300); do sleep 20 & done; wait")
+        .write("solutions/p/a.c", "int main() {}")
+        .judge("")
+        .exits(1)
+        .says("the build started more than 256 processes");
+}
