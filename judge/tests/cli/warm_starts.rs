@@ -194,6 +194,15 @@ fn python_programs_that_could_tell_get_the_same_verdicts() {
             "import threading\nthreading.Timer(0.01, print, [n]).start()",
         ),
         ("ac_open_file", "out = open(1, 'w')\nout.write(str(n))"),
+        (
+            "wa_file_in_a_module",
+            "print(n)\nsys.log = open(1, 'w', closefd=False)\nsys.log.write('extra' * (n == 7))",
+        ),
+        (
+            "wa_finaliser_in_a_module",
+            "class Late:\n  def __del__(self, write=os.write): write(1, b'extra')\n\
+            print(n)\nif n == 7: sys.late = Late()",
+        ),
         ("ac_exit", "print(n)\nsys.exit(0)"),
         (
             "ac_deep",

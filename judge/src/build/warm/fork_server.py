@@ -91,7 +91,10 @@ def exit_work() -> "tuple[int, int, int]":
 
 
 def exit_quickly() -> None:
-    """An ordinary exit also frees all modules, which takes longer than most runs."""
+    """An ordinary exit also frees all modules, which takes longer than most runs.
+
+    Returns if that is needed after all.
+    """
     for stream in (sys.stdout, sys.stderr):
         if stream and not getattr(stream, "closed", False):
             stream.flush()
@@ -99,6 +102,9 @@ def exit_quickly() -> None:
     # A file that the program left open is written out when it is freed.
     del sys.modules["__main__"]
     gc.collect()
+    # These are the objects made since the fork. Another module may still hold such a file.
+    if any(hasattr(type(kept), "__del__") for kept in gc.get_objects()):
+        return
     for stream in (sys.stdout, sys.stderr):
         if stream and not stream.closed:
             stream.flush()
