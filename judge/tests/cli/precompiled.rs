@@ -121,3 +121,33 @@ fn debug_builds_get_their_own_and_a_damaged_one_does_no_harm() {
     write_program(&folder, "", "int main() { puts(\"1\"); }");
     folder.judge("--debug").exits(0);
 }
+
+#[test]
+fn a_header_of_the_users_in_a_system_folder_is_included_once() {
+    needs!("g++", "Linux");
+    let command = "['g++', '-isystem', 'inc', '-o', '{binary}', '{source}']";
+    let settings = format!("[languages.cpp]\ncompile = {command}");
+    let folder = Folder::problem(&settings, &[("", "1")]);
+    let counts = "#ifdef TIMES\n#undef TIMES\n#define TIMES 2\n#else\n#define TIMES 1\n#endif\n";
+    folder.write("inc/mine", counts);
+    for edit in 1..=4 {
+        let body = format!("#include <mine>\nint main() {{ printf(\"%d\", TIMES); }} // {edit}");
+        write_program(&folder, "", &body);
+        folder.judge("").exits(0);
+    }
+    assert_eq!(headers(&folder).len(), 1);
+}
+
+#[test]
+fn a_warning_names_the_users_file_in_place_of_the_header() {
+    needs!("g++", "Linux");
+    let folder = Folder::problem("", &[("", "1")]);
+    edit_until_precompiled(&folder, "");
+    let fills_with_unset = "std::array<int, 9> a; int main() { int unset; a.fill(unset); }";
+    write_program(&folder, "", fills_with_unset);
+    folder
+        .judge("")
+        .exits(1)
+        .says("from solutions/p/a.cpp:\n")
+        .omits("includes.h");
+}

@@ -91,7 +91,10 @@ fn compile_with_header(job: &mut Job<'_>, step: &Step) -> Result<(), BuildError>
     };
     match link(job, &precompiling::with_header(step.clone(), folder)) {
         Err(BuildError::Rejected(errors)) if precompiling::is_involved(&errors) => link(job, step),
-        result => result,
+        result => {
+            precompiling::hide_in_warnings(job, folder);
+            result
+        }
     }
 }
 

@@ -3,6 +3,19 @@
 /// Those of the C library that programs include by their old names.
 const C_HEADERS: &str =
     "assert.h ctype.h float.h inttypes.h limits.h math.h stdint.h stdio.h stdlib.h string.h time.h";
+/// Those of the C++ library, up to C++23. Any other name may be a header of the user's, which need
+/// not bear being included twice.
+const CPP_HEADERS: &str = "algorithm any array atomic barrier bit bitset cassert ccomplex cctype \
+    cerrno cfenv cfloat charconv chrono cinttypes ciso646 climits clocale cmath codecvt compare \
+    complex concepts condition_variable coroutine csetjmp csignal cstdalign cstdarg cstdbool \
+    cstddef cstdint cstdio cstdlib cstring ctgmath ctime cuchar cwchar cwctype deque exception \
+    execution expected filesystem flat_map flat_set format forward_list fstream functional future \
+    generator initializer_list iomanip ios iosfwd iostream istream iterator latch limits list \
+    locale map mdspan memory memory_resource mutex new numbers numeric optional ostream print \
+    queue random ranges ratio regex scoped_allocator semaphore set shared_mutex source_location \
+    span spanstream sstream stack stacktrace stdexcept stdfloat stop_token streambuf string \
+    string_view strstream syncstream system_error thread tuple type_traits typeindex typeinfo \
+    unordered_map unordered_set utility valarray variant vector version";
 /// As `"bits/stdc++.h"`, it is the system's too unless a file beside the source has that name.
 pub const ALL_IN_ONE: &str = "bits/stdc++.h";
 
@@ -98,10 +111,10 @@ fn is_standard(name: &str) -> bool {
     let in_pb_ds = name
         .strip_prefix("ext/pb_ds/")
         .and_then(|rest| rest.strip_suffix(".hpp"));
-    is_plain(name)
+    let mut listed = CPP_HEADERS.split(' ').chain(C_HEADERS.split(' '));
+    listed.any(|known| known == name)
         || in_pb_ds.is_some_and(is_plain)
         || [ALL_IN_ONE, "bits/extc++.h"].contains(&name)
-        || C_HEADERS.split(' ').any(|known| known == name)
 }
 
 /// Such as `stdio.h` and `cstdio`.
@@ -137,6 +150,7 @@ mod tests {
                 "#include <vector>\n#include <map>\n// \\\n#include <set>",
                 BOTH,
             ),
+            ("#include <vector>\n#include <map>\n#include <mine>", BOTH),
             ("#define NDEBUG\n#include <bits/stdc++.h>", ""),
             ("#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>", ""),
             ("#if 0\n#include <bits/stdc++.h>\n#endif", ""),

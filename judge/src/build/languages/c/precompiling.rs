@@ -100,6 +100,19 @@ pub fn with_header(mut step: Step, folder: &Folder) -> Step {
     step
 }
 
+/// The user wrote those includes in the main file, though perhaps on other lines.
+pub fn hide_in_warnings(job: &mut Job<'_>, folder: &Folder) {
+    let header = format!("{}:", folder.path.join(HEADER).display());
+    let main = job.product.main.display().to_string();
+    let mut parts = job.product.warnings.split(&header);
+    let mut warnings = parts.next().unwrap_or_default().to_owned();
+    for after_header in parts {
+        warnings += &main;
+        warnings += after_header.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    }
+    job.product.warnings = warnings;
+}
+
 /// Whether the errors may be the header's doing, or show it to the user.
 pub fn is_involved(errors: &str) -> bool {
     [HEADER, "precompiled", "PCH file"]
