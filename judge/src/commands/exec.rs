@@ -243,11 +243,12 @@ fn say(console: &Console, text: &str) {
 }
 
 /// Passes output on, until it ends or nobody reads it: as it is to a file or a pipe, and without
-/// control codes to a terminal. Returns how it started.
+/// control codes to a terminal, where it also ends its last line. Returns how it started.
 fn show(output: &mut dyn Read, mut out: impl Write + IsTerminal) -> io::Result<Vec<u8>> {
     let is_terminal = out.is_terminal();
     let mut buffer = vec![0; 1 << 16];
     let mut head: Vec<u8> = Vec::new();
+    let mut is_within_line = false;
     loop {
         let length = output.read(&mut buffer)?;
         let chunk = &buffer[..length];
@@ -255,6 +256,7 @@ fn show(output: &mut dyn Read, mut out: impl Write + IsTerminal) -> io::Result<V
             head = chunk.into();
         }
         let written = match chunk {
+            [] if is_terminal && is_within_line => out.write_all(b"\n"),
             [] => return Ok(head),
             _ if is_terminal => out.write_all(lossy(chunk).as_bytes()),
             _ => out.write_all(chunk),
@@ -263,5 +265,6 @@ fn show(output: &mut dyn Read, mut out: impl Write + IsTerminal) -> io::Result<V
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(head),
             other => other?,
         }
+        is_within_line = chunk.last().is_some_and(|&byte| byte != b'\n');
     }
 }

@@ -254,3 +254,14 @@ fn a_pasted_answer_to_a_puzzle_is_checked_or_worked_out() {
     paste(&folder, "add poj1753", &[board, "\x04"]).exits(0);
     assert_eq!(folder.read("cases/poj1753/case-1.out"), "4\n");
 }
+
+#[test]
+fn exec_ends_an_open_line_on_a_terminal_and_nowhere_else() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.script("a", "printf 3").write("in", "");
+    assert_eq!(folder.judge("exec a in").exits(0).stdout, "3");
+    folder
+        .shell(r#"python3 -c 'import pty; pty.spawn("judge exec a in".split())'"#)
+        .says("3\r\nfinished");
+}
