@@ -201,11 +201,29 @@ pub fn is_stack_overflow(line: &str) -> bool {
 pub fn place_in(stderr: &[u8], source: &Path) -> Option<String> {
     let text = String::from_utf8_lossy(stderr);
     let name = source.file_name()?.to_str()?;
-    // Python alone prints the innermost call last.
-    let in_python = text.rsplit_once(&format!("{name}\", line "));
-    let (_, rest) = in_python.or_else(|| text.split_once(&format!("{name}:")))?;
+    let rest = after_python_frame(&text, name).or_else(|| after_first_frame(&text, name))?;
     // .NET writes `a.cs:line 7`.
     let rest = rest.strip_prefix("line ").unwrap_or(rest);
     let digits = &rest[..rest.find(|letter: char| !letter.is_ascii_digit())?];
     (!digits.is_empty()).then(|| format!("{name}:{digits}"))
+}
+
+/// Python alone prints the innermost call last. The outermost one tells the source from a module of
+/// the library that has the same name.
+fn after_python_frame<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let frames = text.split("File \"").skip(1);
+    let mut frames = frames.filter_map(|frame| frame.split_once("\", line "));
+    let (source, outermost) = frames.find(|(file, _)| Path::new(file).ends_with(name))?;
+    let innermost = frames.filter(|(file, _)| *file == source).last();
+    Some(innermost.map_or(outermost, |(_, rest)| rest))
+}
+
+/// The end of a longer name does not count.
+fn after_first_frame<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let mention = format!("{name}:");
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (start, _) = text
+        .match_indices(&mention)
+        .find(|&(start, _)| !text[..start].ends_with(is_in_name))?;
+    Some(&text[start + mention.len()..])
 }

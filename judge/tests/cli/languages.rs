@@ -41,6 +41,21 @@ fn python() {
 }
 
 #[test]
+fn a_crash_is_never_placed_in_a_library_file_with_a_like_name() {
+    needs!("python3", "javac");
+    let python = "import json\njson.loads('{')\n";
+    let java = "class t { public static void main(String[] a) {\n\
+        new java.util.ArrayList<String>().iterator().next(); } }\n";
+    for (name, source) in [("decoder.py", python), ("r.py", python), ("t.java", java)] {
+        Folder::new()
+            .write(name, source)
+            .judge(&format!("exec {name}"))
+            .exits(1)
+            .says(&format!(", at {name}:2\n"));
+    }
+}
+
+#[test]
 fn java() {
     needs!("javac", "java");
     let source =
