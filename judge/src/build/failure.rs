@@ -68,6 +68,27 @@ pub fn check_disks(output: &str, folders: [&Path; 2]) -> Result<()> {
     Ok(())
 }
 
+/// Some systems package the sanitizers apart from their compiler.
+pub fn check_sanitizers(output: &str) -> Result<()> {
+    let names_library = |line: &str| {
+        let names = ["libclang_rt.", "libasan", "-lasan", "libubsan", "-lubsan"];
+        names.iter().any(|name| line.contains(name))
+    };
+    let is_missed = |line: &str| {
+        let signs = ["ld: cannot find ", "lld: error: cannot open "];
+        signs.iter().any(|sign| line.contains(sign))
+    };
+    if output
+        .lines()
+        .any(|line| is_missed(line) && names_library(line))
+    {
+        return Err(Error::new(
+            "the compiler lacks the sanitizer libraries that --debug needs; install them (for Clang on Debian: libclang-rt-dev)",
+        ));
+    }
+    Ok(())
+}
+
 pub fn check_renames(output: &str) -> Result<()> {
     if reports(output, "invalid cross-device link") {
         return Err(Error::new(

@@ -379,6 +379,7 @@ impl Job<'_> {
         };
         let output = self.with_own_names(&output);
         failure::check_disks(&output, [&self.cache.folder, &self.worker.temp])?;
+        failure::check_sanitizers(&output)?;
         if let Some(hidden) = &self.settings.hidden {
             failure::check_renames(&output)?;
             failure::check_intermediates(&output, &self.record, hidden)?;

@@ -160,6 +160,14 @@ fn a_compiler_that_cannot_work_is_no_compile_error() {
             .says("which does not work")
             .omits("CE");
     }
+    let misses_library =
+        "echo '/usr/bin/ld: cannot find /lib/libclang_rt.asan-x86_64.a' >&2; exit 1";
+    folder
+        .script("compile", misses_library)
+        .judge("")
+        .exits(2)
+        .says("lacks the sanitizer libraries")
+        .omits("CE");
     folder
         .remove("solutions/p/a.c")
         .write("solutions/p/a.rs", "use other;\nfn main() {}");
