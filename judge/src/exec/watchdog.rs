@@ -1,5 +1,6 @@
 //! Samples a run's processes at intervals, and says when they have passed a limit.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -31,6 +32,9 @@ pub struct Watchdog<'a> {
     idle: Duration,
     /// The time since the start, less that in which the judge was suspended.
     elapsed: Duration,
+    /// Of each process, when it was last seen. The kernel forgets the time of a child whose parent
+    /// ignores `SIGCHLD`.
+    own_cpu: HashMap<i32, Duration>,
     last_memory: Size,
     peak: Usage,
     deep_stack: bool,
@@ -51,6 +55,7 @@ impl<'a> Watchdog<'a> {
             blocked_by_judge: Duration::ZERO,
             idle: Duration::ZERO,
             elapsed: Duration::ZERO,
+            own_cpu: HashMap::new(),
             last_memory: Size(0),
             peak: Usage::default(),
             deep_stack: false,
@@ -132,7 +137,9 @@ impl<'a> Watchdog<'a> {
         };
         self.last_memory = sample.memory;
         self.peak.memory = self.peak.memory.max(memory);
-        self.peak.cpu = self.peak.cpu.max(reaped_cpu + sample.cpu);
+        self.own_cpu.extend(sample.own_cpu.iter().copied());
+        let seen_cpu: Duration = self.own_cpu.values().sum();
+        self.peak.cpu = self.peak.cpu.max(reaped_cpu + sample.cpu).max(seen_cpu);
         if sample.stack.0 > 0 {
             self.deep_stack = sample.stack.0 > sample.memory.0 / 2;
         }

@@ -122,6 +122,11 @@ fn limits_cover_the_whole_process_tree_and_stop_it_promptly() {
             "CPU time",
         ),
         (
+            "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 9; i++) { if (fork() == 0) { burn(0.2); exit(0); } wait(0); }",
+            "TLE",
+            "CPU time",
+        ),
+        (
             "for (int i = 0; i < 3; i++) if (fork() == 0) { touch(30); break; } sleep(30)",
             "MLE",
             "",
@@ -210,6 +215,16 @@ fn figures_are_the_programs_own() {
         (299.0..330.0).contains(&cases[4]["cpu_ms"].as_f64().unwrap()),
         "{cases:#}"
     );
+}
+
+#[test]
+fn the_kernels_limit_on_time_leaves_room_for_its_rough_count() {
+    let folder = Folder::new();
+    folder
+        .script("a", "ulimit -t")
+        .judge("exec a --time-limit 60s")
+        .exits(0)
+        .says("122\n");
 }
 
 #[test]

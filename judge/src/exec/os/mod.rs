@@ -117,7 +117,10 @@ pub struct Reaped {
 /// The live processes of a run, at one moment.
 #[derive(Default)]
 pub struct Sample {
+    /// With that of the children that they have waited for.
     pub cpu: Duration,
+    /// Each one's ID, and its time without that of any child.
+    pub own_cpu: Vec<(i32, Duration)>,
     pub memory: Size,
     pub stack: Size,
     pub processes: usize,

@@ -74,6 +74,7 @@ impl ProcessControl for PosixControl {
         for process in group_and_descendants(main) {
             sample.processes += 1;
             sample.cpu += process.cpu;
+            sample.own_cpu.push((process.pid, process.cpu));
             // A sum would count shared pages once for each process.
             sample.memory = sample.memory.max(process.memory);
             sample.is_runnable |= process.is_runnable;

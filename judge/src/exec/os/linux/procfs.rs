@@ -84,7 +84,9 @@ pub fn sample(processes: &[Process]) -> Sample {
     let mut sample = Sample::default();
     for process in processes {
         sample.processes += 1;
-        sample.cpu += process.stat.cpu_time();
+        let [own, of_children] = process.stat.cpu_times();
+        sample.cpu += own + of_children;
+        sample.own_cpu.push((process.pid, own));
         sample.threads += process.threads.len();
         sample.is_runnable = sample.is_runnable || process.has_runnable_thread();
         if let Some(memory) = process.memory() {
@@ -134,11 +136,13 @@ impl Stat {
     }
 
     /// User and system time: its own, and that of the children that it has waited for.
-    fn cpu_time(&self) -> Duration {
+    fn cpu_times(&self) -> [Duration; 2] {
         const FIELDS_BEFORE_TIMES: usize = 11;
-        let times = self.fields_after_name().skip(FIELDS_BEFORE_TIMES).take(4);
-        let ticks: u32 = times.flat_map(str::parse::<u32>).sum();
-        TICK * ticks
+        let mut times = self.fields_after_name().skip(FIELDS_BEFORE_TIMES);
+        std::array::from_fn(|_| {
+            let user_and_system = times.by_ref().take(2);
+            TICK * user_and_system.flat_map(str::parse::<u32>).sum::<u32>()
+        })
     }
 }
 

@@ -44,8 +44,9 @@ impl ChildLimits {
         // macOS takes only whole pages, and its largest are of this size.
         const PAGE: u64 = 1 << 14;
         let stack = limits.memory.0.next_multiple_of(PAGE);
-        // The kernel counts whole seconds, so this only backs up the watchdog.
-        let cpu_seconds = limits.time.as_secs() + 2;
+        // This only backs up the watchdog, and must never come first. The kernel checks it against
+        // whole ticks, which on a busy machine add up to more than the time that was used.
+        let cpu_seconds = 2 * limits.time.as_secs() + 2;
         ChildLimits {
             // Programs often raise their own stack limit, and some fail if they cannot.
             stack: Rlimit {
