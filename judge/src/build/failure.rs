@@ -11,8 +11,11 @@ use crate::model::{Limits, Size, show_duration};
 
 pub fn classify(step: &Step, observed: &Observed, output: &str) -> BuildError {
     let errors = first_errors(output);
-    if let Some(excess) = observed.stop.and_then(|stop| excess(stop, step.limits)) {
-        return BuildError::Rejected(format!("the build {excess}\n{errors}"));
+    if let Some(cause) = observed
+        .stop
+        .and_then(|stop| stop_in_words(stop, step.limits))
+    {
+        return BuildError::Rejected(format!("the build {cause}\n{errors}"));
     }
     // A shell's codes for a command that cannot be run, and for one that was killed from outside.
     let did_not_run = matches!(
@@ -31,8 +34,8 @@ pub fn classify(step: &Step, observed: &Observed, output: &str) -> BuildError {
     BuildError::Rejected(errors)
 }
 
-/// What a build did that was stopped at a limit.
-fn excess(stop: Stop, limits: Limits) -> Option<String> {
+/// Completes "the build …". `None` unless it was stopped at a limit.
+fn stop_in_words(stop: Stop, limits: Limits) -> Option<String> {
     Some(match stop {
         Stop::Cpu | Stop::Wall => format!("took more than {}", show_duration(limits.time)),
         Stop::Memory => format!("took more than {}", limits.memory),
@@ -70,18 +73,13 @@ pub fn check_disks(output: &str, folders: [&Path; 2]) -> Result<()> {
 
 /// Some systems package the sanitizers apart from their compiler.
 pub fn check_sanitizers(output: &str) -> Result<()> {
-    let names_library = |line: &str| {
-        let names = ["libclang_rt.", "libasan", "-lasan", "libubsan", "-lubsan"];
-        names.iter().any(|name| line.contains(name))
+    const MISSING: [&str; 2] = ["ld: cannot find ", "lld: error: cannot open "];
+    const LIBRARIES: [&str; 5] = ["libclang_rt.", "libasan", "-lasan", "libubsan", "-lubsan"];
+    let misses_library = |line: &str| {
+        MISSING.iter().any(|sign| line.contains(sign))
+            && LIBRARIES.iter().any(|name| line.contains(name))
     };
-    let is_missed = |line: &str| {
-        let signs = ["ld: cannot find ", "lld: error: cannot open "];
-        signs.iter().any(|sign| line.contains(sign))
-    };
-    if output
-        .lines()
-        .any(|line| is_missed(line) && names_library(line))
-    {
+    if own_messages(output).any(misses_library) {
         return Err(Error::new(
             "the compiler lacks the sanitizer libraries that --debug needs; install them (for Clang on Debian: libclang-rt-dev)",
         ));
@@ -126,17 +124,21 @@ pub fn check_cases_left_alone(record: &Record) -> Result<()> {
     }
 }
 
-/// Whether a tool ends a message with this error of the system's, rather than quoting a source.
+/// Whether a tool ends a message with this error of the system's.
 fn reports(output: &str, system_error: &str) -> bool {
-    let output = output.to_lowercase();
-    let next_lines = output.lines().skip(1).chain([""]);
-    output.lines().zip(next_lines).any(|(line, next)| {
+    own_messages(&output.to_lowercase()).any(|line| {
         let message = line.split(" (os error ").next().unwrap_or(line);
         message
             .trim_end_matches(['\'', ')', '.'])
             .ends_with(system_error)
-            && !quotes_source(line, next)
     })
+}
+
+/// The lines of a tool's output that quote no source.
+fn own_messages(output: &str) -> impl Iterator<Item = &str> {
+    let next_lines = output.lines().skip(1).chain([""]);
+    let lines = output.lines().zip(next_lines);
+    lines.filter_map(|(line, next)| (!quotes_source(line, next)).then_some(line))
 }
 
 /// Compilers number the lines that they quote or underline them, and repeat an `#error`.
@@ -187,7 +189,13 @@ fn first_errors(output: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::reports;
+    use super::{check_sanitizers, reports};
+
+    #[test]
+    fn a_source_that_quotes_the_linker_is_no_missing_sanitizer() {
+        assert!(check_sanitizers("/usr/bin/ld: cannot find -lasan").is_err());
+        assert!(check_sanitizers("    2 | oops // ld: cannot find -lasan").is_ok());
+    }
 
     #[test]
     fn a_tools_own_message_is_told_from_a_quoted_source() {

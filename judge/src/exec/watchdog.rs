@@ -137,7 +137,11 @@ impl<'a> Watchdog<'a> {
         };
         self.last_memory = sample.memory;
         self.peak.memory = self.peak.memory.max(memory);
-        self.own_cpu.extend(sample.own_cpu.iter().copied());
+        for &(pid, time) in &sample.own_cpu {
+            // A process that ends while it is read shows no time.
+            let known = self.own_cpu.entry(pid).or_default();
+            *known = time.max(*known);
+        }
         let seen_cpu: Duration = self.own_cpu.values().sum();
         self.peak.cpu = self.peak.cpu.max(reaped_cpu + sample.cpu).max(seen_cpu);
         if sample.stack.0 > 0 {

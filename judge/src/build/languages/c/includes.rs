@@ -3,8 +3,8 @@
 /// Those of the C library that programs include by their old names.
 const C_HEADERS: &str =
     "assert.h ctype.h float.h inttypes.h limits.h math.h stdint.h stdio.h stdlib.h string.h time.h";
-/// Those of the C++ library, up to C++23. Any other name may be a header of the user's, which need
-/// not bear being included twice.
+/// Those of the C++ library, up to C++23. Any other name may be a header of the user's, which may
+/// change the program when it is included twice.
 const CPP_HEADERS: &str = "algorithm any array atomic barrier bit bitset cassert ccomplex cctype \
     cerrno cfenv cfloat charconv chrono cinttypes ciso646 climits clocale cmath codecvt compare \
     complex concepts condition_variable coroutine csetjmp csignal cstdalign cstdarg cstdbool \

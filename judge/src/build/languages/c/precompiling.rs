@@ -100,7 +100,7 @@ pub fn with_header(mut step: Step, folder: &Folder) -> Step {
     step
 }
 
-/// The user wrote those includes in the main file, though perhaps on other lines.
+/// Names the main file in place of the header. The line number goes, since it may differ there.
 pub fn hide_in_warnings(job: &mut Job<'_>, folder: &Folder) {
     let header = format!("{}:", folder.path.join(HEADER).display());
     let main = job.product.main.display().to_string();

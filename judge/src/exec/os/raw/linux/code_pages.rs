@@ -23,12 +23,9 @@ pub fn split_mappings() {
 /// large, and the functions that a run calls lie far apart in it. CI checks the figures of both.
 fn piece_length(segment: &Range<usize>) -> usize {
     const MAX_OPTIMISED_BYTES: usize = 10 << 20;
-    let wanted: usize = if segment.len() > MAX_OPTIMISED_BYTES {
-        1 << 12
-    } else {
-        1 << 14
-    };
-    wanted.max(rustix::param::page_size())
+    let is_optimised = segment.len() <= MAX_OPTIMISED_BYTES;
+    let kib: usize = if is_optimised { 16 } else { 4 };
+    (kib * 1024).max(rustix::param::page_size())
 }
 
 pub fn release() {
